@@ -5,7 +5,9 @@ BOOK_CHAPTERS, such as "1-4,9", keeps only some chapters. BOOK_TITLE names the c
 
 import os
 import re
+from copy import deepcopy
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -35,8 +37,11 @@ def chapter_number(path: Path) -> int:
     return int(path.name[:2]) if path.name[:2].isdigit() else 0
 
 
+_parsed = cache(yaml.safe_load)  # every link of every page asks for the contents
+
+
 def _toc() -> Any:
-    return yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8"))
+    return _parsed((ROOT / "_toc.yml").read_text(encoding="utf-8"))
 
 
 def listed() -> list[Page]:
@@ -98,7 +103,7 @@ def title() -> str:
 
 def toc_text() -> str:
     """_toc.yml, cut down to `pages`."""
-    toc, kept = _toc(), {page.name for page in pages()}
+    toc, kept = deepcopy(_toc()), {page.name for page in pages()}
     for part in toc["parts"]:
         part["chapters"] = [one for one in part["chapters"] if one["file"] in kept]
     toc["parts"] = [part for part in toc["parts"] if part["chapters"]]

@@ -6,6 +6,7 @@ import importlib
 import inspect
 import threading
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 
@@ -51,12 +52,17 @@ def _used(source: str) -> Iterator[ModuleType]:
             yield _home(radlib, dotted[node]) if node in dotted else radlib
 
 
+@cache
+def _modules(source: str) -> frozenset[ModuleType]:
+    return frozenset(_used(source))
+
+
 def files(source: str) -> list[Path]:
     """radlib's modules that `source` needs, with the scripts and styles beside them."""
     found: set[Path] = set()
     waiting = [source]
     while waiting:
-        for module in _used(waiting.pop()):
+        for module in _modules(waiting.pop()):
             if (file := Path(inspect.getfile(module))) not in found:
                 found.add(file)
                 waiting.append(file.read_text(encoding="utf-8"))
@@ -68,8 +74,11 @@ def files(source: str) -> list[Path]:
 def _meaning(file: Path) -> str:
     """The file's text or, for Python, its code without docstrings and comments."""
     text = file.read_text(encoding="utf-8")
-    if file.suffix != ".py":
-        return text
+    return _bare_code(text) if file.suffix == ".py" else text
+
+
+@cache
+def _bare_code(text: str) -> str:
     tree = ast.parse(text)
     for node in ast.walk(tree):
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
