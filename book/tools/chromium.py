@@ -9,9 +9,15 @@ from playwright.sync_api import Browser, Playwright
 
 HOW_TO_INSTALL = (
     "No browser was found. Install Chrome, Edge or Chromium (on Debian, "
-    "`sudo apt-get install chromium`), or set CHROMIUM to the path of one."
+    "`sudo apt-get install chromium-headless-shell`), or set CHROMIUM to its path."
 )
-NAMES = ["google-chrome", "chromium", "chromium-browser", "microsoft-edge"]
+NAMES = [
+    "chromium-headless-shell",  # first, as it draws no window parts for each new page
+    "google-chrome",
+    "chromium",
+    "chromium-browser",
+    "microsoft-edge",
+]
 MAC_APPS = ["Google Chrome", "Chromium", "Microsoft Edge"]
 WINDOWS_FOLDERS = ["PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"]
 WINDOWS_PROGRAMS = [
