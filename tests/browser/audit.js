@@ -169,6 +169,30 @@
       if (colours.has(word.className)) word.remove();
       colours.add(word.className);
     }
+    markRepeats();
+  }
+
+  /** Texts that are painted alike have the same contrast, so axe needs only the longest two. */
+  function markRepeats() {
+    const INK = ["color", "-webkit-text-fill-color", "font-size", "font-weight", "text-shadow"];
+    const PAPER = ["background-color", "background-image", "opacity", "filter", "position"];
+    const groups = new Map();
+    (function sort(parent, under) {
+      for (const node of parent.children) {
+        if (node.matches("figure, svg") || !node.checkVisibility()) continue;
+        const style = getComputedStyle(node);
+        const values = (names) => names.map((name) => style.getPropertyValue(name));
+        const paper = `${under} ${node.localName} ${values(PAPER)}`;
+        const texts = [...node.childNodes].filter((child) => child instanceof Text);
+        const look = `${paper} ${values(INK)}`;
+        if (!groups.has(look)) groups.set(look, []);
+        groups.get(look).push({ node, length: texts.map((text) => text.data.trim()).join("").length });
+        sort(node, paper);
+      }
+    })(article, "");
+    for (const group of groups.values()) {
+      for (const { node } of group.sort((a, b) => b.length - a.length).slice(2)) node.dataset.repeat = "";
+    }
   }
 
   async function settle() {

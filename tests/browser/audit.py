@@ -137,6 +137,8 @@ def accessibility(page, within=None):
     return page.evaluate(
         """async (within) => {
             const include = within ?? window.audit?.article ?? "article";
+            axe.configure(
+                {rules: [{id: "color-contrast", selector: ":not([data-repeat])"}]});
             const {violations} = await axe.run(
                 {include, exclude: "mjx-math, mjx-assistive-mml"},
                 {resultTypes: ["violations"], preload: false});

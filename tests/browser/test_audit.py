@@ -101,6 +101,21 @@ def test_each_fault_is_found(faults, planted):
     assert faults("".join(planted.values())) == set(planted)
 
 
+@pytest.mark.parametrize(
+    "odd",
+    [
+        '<div><p style="color: #222">Faint.</p></div>',
+        '<div style="background: #ddd"><p>Faint.</p></div>',
+        '<div style="opacity: 0.2"><p>Faint.</p></div>',
+        '<div><p style="color: #222">Faint.</p></div>' * 5,
+    ],
+    ids=["ink", "paper", "opacity", "many"],
+)
+def test_faint_text_is_found_among_longer_texts_that_are_sound(faults, odd):
+    sound = "<div><p>A longer text, which is easy to read.</p></div>" * 5
+    assert faults(sound + odd + sound) == {"axe"}
+
+
 def test_a_page_that_needs_a_server_fails_from_a_file(faults, tmp_path):
     content = figure() + "<script>fetch('0.png')</script>"
     assert faults(content) == set()
