@@ -34,15 +34,17 @@ print(json.dumps([rl.__file__, rows]))
 def run(*command, cwd):
     env = {k: v for k, v in os.environ.items() if k != "PYTHONPATH"}
     env["PATH"] = f"{python_in(cwd / 'env').parent}{os.pathsep}{env['PATH']}"
+    env["PIP_COMPILE"] = "0"  # most of what is installed is never imported
     done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
 
 
 def fresh_python(folder, *packages):
-    run(sys.executable, "-m", "venv", "env", cwd=folder)
+    run(sys.executable, "-m", "venv", "--without-pip", "env", cwd=folder)
     python = python_in(folder / "env")
-    run(python, "-m", "pip", "install", "--no-compile", *packages, cwd=folder)
+    pip = [sys.executable, "-m", "pip", "--python", python]
+    run(*pip, "install", *packages, cwd=folder)
     return python
 
 
@@ -85,7 +87,7 @@ def test_an_installed_radlib_reproduces_the_table(source, site, tmp_path):
 
 def test_a_downloaded_chapter_installs_radlib_and_runs(site, tmp_path):
     shutil.copy(site / "02-stumps.ipynb", tmp_path / "mine.ipynb")
-    python = fresh_python(tmp_path, "nbclient", "ipykernel")
+    python = fresh_python(tmp_path, "pip", "nbclient", "ipykernel")
     run(python.with_name("jupyter-execute"), "--inplace", "mine.ipynb", cwd=tmp_path)
 
     def printed(path):

@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from book.tools import chromium
+from book.tools.live.runtime import FOLDER
 
 from .audit import DESKTOP, PHONE, visit
 from .server import SITE, serve
@@ -25,6 +26,14 @@ def served():
         pytest.skip(f"There is no website in {SITE}. Build it with `make book`.")
     with serve(SITE) as address:
         yield address
+
+
+@pytest.fixture(scope="module")
+def live_site(served):
+    """The same address, for tests that need Python in the page."""
+    if not (SITE / FOLDER).is_dir():
+        pytest.skip(f"{SITE} has no Python for the page. Run `make book`, with npm.")
+    return served
 
 
 @pytest.fixture(params=["sub-path", "file"])

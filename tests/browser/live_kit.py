@@ -2,24 +2,11 @@
 
 from contextlib import contextmanager
 
-import pytest
-
-from book.tools.live.runtime import FOLDER
-
 from . import audit
-from .server import SITE, serve
 
 CHAPTER = "notebooks/01-definition.html"
 TABLE = "book/your-table.html"
 PATIENCE = 240_000  # milliseconds: enough for any machine, however busy
-
-
-@contextmanager
-def live_site():
-    if not (SITE / FOLDER).is_dir():
-        pytest.skip(f"{SITE} has no Python for the page. Run `make book`, with npm.")
-    with serve(SITE) as base:
-        yield base
 
 
 @contextmanager

@@ -10,14 +10,8 @@ from book.tools import contents, execute
 from book.tools.live import cells
 
 from .audit import DESKTOP, MOST_BYTES, PHONE
-from .live_kit import (
-    CHAPTER,
-    PATIENCE,
-    SITE,
-    layout_faults,
-    live_site,
-    opened,
-)
+from .live_kit import CHAPTER, PATIENCE, layout_faults, opened
+from .server import SITE
 
 pytestmark = pytest.mark.site
 
@@ -29,14 +23,8 @@ FULL_STORAGE = """() => {
 
 
 @pytest.fixture(scope="module")
-def base():
-    with live_site() as address:
-        yield address
-
-
-@pytest.fixture(scope="module")
-def shared(browser, base):
-    with opened(browser, base + CHAPTER, DESKTOP) as seen:
+def shared(browser, live_site):
+    with opened(browser, live_site + CHAPTER, DESKTOP) as seen:
         yield seen.page
 
 
@@ -162,8 +150,8 @@ def test_an_endless_loop_leaves_the_page_alive_and_can_be_stopped(page):
     assert run(second) == "42\n"
 
 
-def test_edits_survive_a_reload_but_never_hide_a_newer_cell(browser, base):
-    with opened(browser, base + CHAPTER, DESKTOP) as seen:
+def test_edits_survive_a_reload_but_never_hide_a_newer_cell(browser, live_site):
+    with opened(browser, live_site + CHAPTER, DESKTOP) as seen:
         page, first = seen.page, cell(seen.page, 0)
         assert sum(seen.sizes.values()) < MOST_BYTES
         assert not [url for url in seen.sizes if "/_live/" in url] and not page.workers
@@ -196,8 +184,8 @@ def test_edits_survive_a_reload_but_never_hide_a_newer_cell(browser, base):
         says(first, "will not keep")
 
 
-def test_by_touch_on_a_dark_phone_after_a_failed_download(browser, base):
-    with opened(browser, base + CHAPTER, PHONE) as seen:
+def test_by_touch_on_a_dark_phone_after_a_failed_download(browser, live_site):
+    with opened(browser, live_site + CHAPTER, PHONE) as seen:
         page, first = seen.page, cell(seen.page, 0)
         first.locator(".cell_input pre").tap()
         expect(first.locator(".cm-content")).to_be_focused(timeout=PATIENCE)
@@ -223,8 +211,10 @@ def test_by_touch_on_a_dark_phone_after_a_failed_download(browser, base):
         assert layout_faults(page) == []
 
 
-def test_edit_goes_to_the_gap_in_a_task_and_clearing_forgets_the_work(browser, base):
-    with opened(browser, base + "notebooks/13-regression.html", PHONE) as seen:
+def test_edit_goes_to_the_gap_in_a_task_and_clearing_forgets_the_work(
+    browser, live_site
+):
+    with opened(browser, live_site + "notebooks/13-regression.html", PHONE) as seen:
         page, task = seen.page, seen.page.locator(".tag_task")
         original = task.locator(".cell_input pre").text_content()
         control(task, "Edit").tap()
@@ -240,7 +230,7 @@ def test_edit_goes_to_the_gap_in_a_task_and_clearing_forgets_the_work(browser, b
         assert task.locator(".cell_input pre").text_content() == original
 
 
-def test_a_page_opened_from_a_file_says_what_to_do(browser, base):
+def test_a_page_opened_from_a_file_says_what_to_do(browser, live_site):
     with opened(browser, (SITE / CHAPTER).as_uri(), DESKTOP) as seen:
         bar = seen.page.locator(".live-controls").first
         control(bar, "Run").click()
@@ -259,7 +249,9 @@ LISTINGS = """async (url) => {
 
 
 @pytest.mark.parametrize("chapter", contents.chapters(), ids=lambda c: c.path.stem)
-def test_every_cell_has_its_own_code_and_a_button_or_a_reason(shared, base, chapter):
+def test_every_cell_has_its_own_code_and_a_button_or_a_reason(
+    shared, live_site, chapter
+):
     verdicts = cells.judge(execute.read(chapter.path))
-    found = shared.evaluate(LISTINGS, f"{base}notebooks/{chapter.path.stem}.html")
+    found = shared.evaluate(LISTINGS, f"{live_site}notebooks/{chapter.path.stem}.html")
     assert found == [[v.cell.source + "\n", v.runs, not v.runs] for v in verdicts]

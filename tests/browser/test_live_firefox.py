@@ -3,20 +3,14 @@
 import pytest
 
 from . import firefox
-from .live_kit import CHAPTER, TABLE, live_site
+from .live_kit import CHAPTER, TABLE
 
 pytestmark = pytest.mark.site
 ENTER = "\ue007"
 
 
 @pytest.fixture(scope="module")
-def base():
-    with live_site() as address:
-        yield address
-
-
-@pytest.fixture(scope="module")
-def tab(base, tmp_path_factory):
+def tab(live_site, tmp_path_factory):
     if firefox.PROGRAM is None:
         pytest.skip(
             "Firefox is missing. Install it with `apt-get install firefox-esr`."
@@ -25,8 +19,8 @@ def tab(base, tmp_path_factory):
         yield opened
 
 
-def test_a_cell_is_edited_and_run(tab, base):
-    tab.open(base + CHAPTER)
+def test_a_cell_is_edited_and_run(tab, live_site):
+    tab.open(live_site + CHAPTER)
     tab.text_of("mjx-container")
     tab.click(".live-cell [data-do=edit]")
     tab.text_of(".cm-content")
@@ -36,8 +30,8 @@ def test_a_cell_is_edited_and_run(tab, base):
     assert tab.text_of(".live-output").startswith("5050\n")
 
 
-def test_a_sample_table_gets_its_certificate(tab, base):
-    tab.open(base + TABLE)
+def test_a_sample_table_gets_its_certificate(tab, live_site):
+    tab.open(live_site + TABLE)
     tab.click("[data-sample='biopsies.csv']:enabled")
     assert "44 of your 569 rows" in tab.text_of("#table-answer", "rows")
     tab.text_of("#table-answer svg text", "10%")

@@ -7,7 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from .audit import DESKTOP, PHONE
-from .live_kit import PATIENCE, SITE, TABLE, layout_faults, live_site, opened
+from .live_kit import PATIENCE, TABLE, layout_faults, opened
+from .server import SITE
 
 pytestmark = pytest.mark.site
 
@@ -22,14 +23,8 @@ DROP = """async (files) => {
 
 
 @pytest.fixture(scope="module")
-def base():
-    with live_site() as address:
-        yield address
-
-
-@pytest.fixture(scope="module")
-def page(browser, base):
-    with opened(browser, base + TABLE, DESKTOP) as seen:
+def page(browser, live_site):
+    with opened(browser, live_site + TABLE, DESKTOP) as seen:
         assert not seen.page.workers
         yield seen.page
 
@@ -161,8 +156,8 @@ def test_files_that_cannot_be_read_say_why(page):
     says(page, "one file at a time")
 
 
-def test_by_touch_on_a_dark_phone_with_a_stop_on_the_way(browser, base):
-    with opened(browser, base + TABLE, PHONE) as seen:
+def test_by_touch_on_a_dark_phone_with_a_stop_on_the_way(browser, live_site):
+    with opened(browser, live_site + TABLE, PHONE) as seen:
         page, held = seen.page, []
         page.context.route("**/*.wasm", lambda route: held.append(route), times=1)
         with page.context.expect_event("request", lambda r: r.url.endswith(".wasm")):
@@ -174,6 +169,6 @@ def test_by_touch_on_a_dark_phone_with_a_stop_on_the_way(browser, base):
         assert layout_faults(page) == []
 
 
-def test_the_page_opened_from_a_file_says_what_to_do(browser, base):
+def test_the_page_opened_from_a_file_says_what_to_do(browser, live_site):
     with opened(browser, (SITE / TABLE).as_uri(), DESKTOP) as seen:
         says(seen.page, "make serve")
