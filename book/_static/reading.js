@@ -1,4 +1,14 @@
 // Small comforts of reading: links that land, folds that stay open, boxes that show they scroll.
+
+// MathJax asks for its fonts last, and each that arrives then has the page laid out again.
+if (window.MathJax) {
+  const folder = new URL("mathjax/output/chtml/fonts/woff-v2/", document.currentScript.src);
+  const fonts = "Zero Main-Regular Main-Bold Math-Italic AMS-Regular Size1-Regular Size2-Regular Size3-Regular";
+  for (const font of fonts.split(" ")) {
+    new FontFace("early", `url("${folder}MathJax_${font}.woff")`).load().catch(() => {});
+  }
+}
+
 document.addEventListener("DOMContentLoaded", () => {
   const article = document.querySelector("article.bd-article");
 
@@ -22,9 +32,9 @@ document.addEventListener("DOMContentLoaded", () => {
     };
     // Each step measures everything before it changes anything, to lay the page out once.
     const mark = () => {
-      const formulas = [...article.querySelectorAll("span.math")];
-      const room = (math) => math.closest("p, li, td, th, dd")?.clientWidth || Infinity; // 0 in a closed fold
-      const long = formulas.map((math) => math.firstElementChild?.offsetWidth > room(math) - 32);
+      const formulas = [...article.querySelectorAll("span.math:not(table *)")]; // a table scrolls as a whole
+      const room = (math) => math.closest("p, li, dd")?.clientWidth || Infinity; // 0 in a closed fold
+      const long = formulas.map((math) => math.querySelector("mjx-math")?.offsetWidth > room(math) - 32);
       formulas.forEach((math, i) => math.classList.toggle("wide-math", long[i]));
       for (const math of article.querySelectorAll("span.scrolls:not(.wide-math)")) {
         math.classList.remove("scrolls");
