@@ -1,10 +1,12 @@
 """Settings shared by the tests, the docstrings' examples and nbval."""
 
+import gc
 import os
 
 import pytest
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the test workers use the cores
+gc.set_threshold(100_000)  # a worker holds every test, so each full collection is slow
 
 
 def pytest_collectstart(collector):

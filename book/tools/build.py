@@ -12,10 +12,16 @@ from book.tools.translation import languages
 from book.tools.translation.edition import Edition
 
 WARNING = re.compile(r"WARNING: |ERROR: |CRITICAL: ")
+# Sphinx keeps nearly all that it makes, so frequent searches for garbage find little.
+START = """import gc, book.tools
+gc.set_threshold(100_000)
+from jupyter_book.cli.main import main
+main()"""
 
 
 def build(output: Path, number: str = "") -> Path:
     """Write the site into `output/_build/html`. A `number` runs that chapter alone."""
+    output = output.resolve()
     editions = [] if number else languages.chosen()
     translated = [
         page.path
@@ -47,11 +53,11 @@ def _sphinx(output: Path, language: str, settings: dict[str, str]) -> Path:
     toc = site.parent / "toc.yml"
     toc.parent.mkdir(parents=True, exist_ok=True)
     toc.write_text(contents.toc_text(), encoding="utf-8")
-    start = "from jupyter_book.cli.main import main; main()"
     options = ["-W", "--keep-going", "--quiet", "--toc", toc, "--path-output", output]
     result = subprocess.run(
-        [sys.executable, "-c", start, "build", ROOT, *map(str, options)],
+        [sys.executable, "-c", START, "build", ROOT, *map(str, options)],
         env=os.environ | settings | {"BOOK_LANGUAGE": language, "PYTHONUTF8": "1"},
+        cwd=ROOT,
         capture_output=True,
         encoding="utf-8",
     )
