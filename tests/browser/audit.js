@@ -64,6 +64,11 @@
     return culprits.map((culprit) => `sideways scroll: ${culprit}`);
   }
 
+  const needlessBoxes = () =>
+    all(".wide-math, span.math.scrolls")
+      .filter((math) => math.checkVisibility() && math.offsetWidth < 100)
+      .map((math) => `needless scroll: ${brief(math.textContent)}`);
+
   /** Text must keep clear of both sides of the screen. */
   function margins() {
     const width = document.documentElement.clientWidth;
@@ -199,12 +204,13 @@
     await window.MathJax?.startup?.promise;
     await document.fonts.ready;
     await nextFrame();
+    await nextFrame(); // reading.js answers a fold's opening one frame later
   }
 
   window.audit = {
     article, markup, overlay, watch, watchOther, settle, thin,
     unfold: () => all("details").forEach((node) => (node.open = true)),
-    read: () => [...formulas(), ...markup(), ...images(), ...overflow(), ...margins()],
+    read: () => [...formulas(), ...markup(), ...images(), ...overflow(), ...needlessBoxes(), ...margins()],
     links: () => [...new Set(all("a[href]", document).map((link) => link.href))],
   };
 })();

@@ -28,6 +28,7 @@ HANDS = ["mouse", "finger", "keyboard"]
 MOST_BYTES = 2_500_000
 PALETTE = ["BLUE", "ORANGE", "GREEN", "RED", "PURPLE", "SKY", "GREY", "INK"]
 SCRIPT = Path(__file__).with_name("audit.js").read_text(encoding="utf-8")
+ENGLISH = Path(__file__).with_name("english_left.js").read_text(encoding="utf-8")
 
 
 @dataclass
@@ -93,6 +94,8 @@ def audit(browser, folder, base, path, screen, patience=20_000):
             faults.append(f"too heavy: {weight:,} bytes before anything is moved")
         page.evaluate("audit.unfold(), audit.settle()")
         faults += page.evaluate("audit.read()")
+        if page.evaluate("document.documentElement.lang") != "en":
+            faults += [f"English left: {text}" for text in page.evaluate(ENGLISH)]
         faults += broken_links(page.evaluate("audit.links()"), folder, base)
         faults += missing_frames(page, folder)
         page.evaluate("audit.thin()")

@@ -71,6 +71,8 @@ FAULTY = [
         "shared state": figure() + figure(f"document.images[0].remove(); {SHOW}"),
     },
     {
+        "English left": "<script>document.documentElement.lang = 'ja'</script>",
+        "needless scroll": '<span class="wide-math">x</span>',
         "broken image": '<img src="page.html" alt="Not an image at all.">',
         "dead control": figure(""),
     },

@@ -1,7 +1,6 @@
 """What is particular to the translated editions. The audit covers their pages too."""
 
 import re
-from pathlib import Path
 from urllib.parse import quote
 
 import nbformat
@@ -12,13 +11,13 @@ from book.tools import contents, questions
 from book.tools.translation import languages
 from radlib import ask
 
+from .audit import ENGLISH
 from .server import SITE
 
 pytestmark = pytest.mark.site
 
 CHAPTER = contents.chapters()[0]
 SCRIPT = re.compile("[\u3040-\u9fff]")
-ENGLISH = Path(__file__).with_name("english_left.js").read_text(encoding="utf-8")
 
 
 @pytest.fixture(params=languages.known().values(), ids=languages.known())
@@ -37,14 +36,11 @@ def opened(read):
     return open_page
 
 
-@pytest.mark.parametrize(
-    "name", ["book/intro", "notebooks/02-stumps", "notebooks/04-uniform-law"]
-)
-def test_no_english_is_left_and_the_page_says_who_translated_it(opened, language, name):
-    page = opened(f"{language.code}/{name}.html")
-    expect(page.locator("html")).to_have_attribute("lang", language.tag)
-    expect(page.locator(".translated-by")).to_contain_text(SCRIPT)
-    assert page.evaluate(ENGLISH) == []
+@pytest.mark.parametrize("name", languages.translated_pages())
+def test_a_page_says_its_language_and_who_translated_it(served, language, name):
+    html = (SITE / language.code / f"{name}.html").read_text("utf-8")
+    assert re.search(f'<html[^>]* lang="{language.tag}"', html)
+    assert re.search(f'class="translated-by">[^<]*{SCRIPT.pattern}', html)
 
 
 def test_the_switch_keeps_the_readers_place_inside_a_proof(opened, language):
@@ -80,7 +76,7 @@ def test_a_link_to_an_untranslated_chapter_says_so(opened, language, served):
     link = page.locator("article p a[href*='05-counting']").first
     expect(link.locator("+ .in-english")).to_contain_text(SCRIPT)
     link.tap()
-    page.wait_for_url(f"{served}notebooks/05-counting.html*")
+    page.wait_for_url(f"{served}notebooks/05-counting.html*", wait_until="commit")
 
 
 @pytest.mark.parametrize(
@@ -92,10 +88,10 @@ def test_search_finds_a_term_with_a_readable_excerpt(opened, code, query):
     first = page.locator("#search-results li").first
     expect(first).to_contain_text(query, timeout=60_000)
     first.locator("a").tap()
-    page.wait_for_url(re.compile(f"/{code}/(book|notebooks)/.*#"))
+    page.wait_for_url(re.compile(f"/{code}/(book|notebooks)/.*#"), wait_until="commit")
 
 
-def test_questions_and_run_work_with_the_english_sites_files(opened, language):
+def test_questions_run_and_the_download_work_in_an_edition(opened, language, served):
     page = opened(f"{language.code}/{CHAPTER.name}.html", "mouse")
     question = next(
         q for q in questions.of_chapter(CHAPTER.path) if isinstance(q, ask.Number)
@@ -112,9 +108,6 @@ def test_questions_and_run_work_with_the_english_sites_files(opened, language):
     fetched = page.evaluate("performance.getEntriesByType('resource').map(e => e.name)")
     assert fetched and not [url for url in fetched if f"/{language.code}/" in url]
 
-
-def test_a_download_links_back_to_its_edition(opened, language, served):
-    page = opened(f"{language.code}/{CHAPTER.name}.html", "mouse")
     with page.expect_download() as saved:
         page.locator(".take-away a").first.click()
     cells = nbformat.read(saved.value.path(), as_version=4).cells

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from book.tools import contents, questions
 from radlib import ask
 
+from .audit import DESKTOP, visit
+
 pytestmark = pytest.mark.site
 
 CHAPTER = contents.chapters()[0]
@@ -14,6 +16,15 @@ GUESS, *ASKED = questions.of_chapter(CHAPTER.path)
 CHOICE = next(q for q in ASKED if isinstance(q, ask.Choice))
 NUMBER = next(q for q in ASKED if isinstance(q, ask.Number) and q.decimals)
 RIGHT = [option.right for option in CHOICE.options]
+
+
+@pytest.fixture(scope="module")
+def page(browser, served):
+    """One page, for the tests that mind neither earlier answers nor later ones."""
+    seen = visit(browser, served + PAGE, DESKTOP)
+    yield seen.page
+    seen.page.context.close()
+    assert seen.faults == []
 
 
 def reply(page, question):
@@ -52,8 +63,8 @@ def test_a_guess_keeps_its_verdict_back(read):
     expect(reply(page, GUESS)).to_contain_text("Right.")
 
 
-def test_the_page_reads_a_number_as_jupyter_does(read):
-    page, shown = read(PAGE), NUMBER.public[0]
+def test_the_page_reads_a_number_as_jupyter_does(page):
+    shown = NUMBER.public[0]
     answer, unit = shown.answer, shown.tolerance
     replies = [shown.written(answer + k * unit) for k in (0, 1, -1, 2, -2)]
     replies += [replies[0].replace(".", ","), f"{answer * 4}/4", f"{answer * 100}%"]
@@ -84,23 +95,22 @@ def test_answers_survive_a_reload_until_they_are_cleared(read):
     assert page.evaluate("localStorage.getItem('another site')") == "kept"
 
 
-def test_on_paper_the_answers_end_the_chapter(read):
-    page = read(PAGE)
+def test_on_paper_the_answers_end_the_chapter(page):
     answers = page.locator(".question-answers")
     expect(answers).to_be_hidden()
     page.emulate_media(media="print")
     expect(answers.get_by_role("link")).to_have_count(1 + len(ASKED))
     expect(page.locator(f"#{NUMBER.label} input")).to_be_hidden()
+    page.emulate_media(media="screen")
 
 
-def test_every_formula_of_every_variant_is_valid(read):
+def test_every_formula_of_every_variant_is_valid(page):
     """The audit sees only what a page shows before it is answered."""
     html = ""
     for chapter in contents.chapters():
         for question in questions.of_chapter(chapter.path):
             for shown in getattr(question, "public", [question]):
                 html += questions.prompt(shown) + questions.explained(shown)
-    page = read(PAGE)
     page.wait_for_function("Boolean(window.MathJax?.tex2mml)")
     broken = page.evaluate(
         """async html => {

@@ -46,7 +46,7 @@ def test_back_finds_the_solution_open_and_in_its_place(read, hand):
         "a => a.onclick = () => { sessionStorage.top = a.getBoundingClientRect().y }"
     )
     press(link, hand)
-    page.wait_for_url(lambda url: CHAPTER not in url)
+    page.wait_for_url(lambda url: CHAPTER not in url, wait_until="commit")
     page.go_back()
     page.evaluate(SETTLED)
     assert page.locator("details.fold[open]").count() == 1
@@ -91,16 +91,3 @@ def test_exactly_the_boxes_that_are_cut_say_that_they_scroll(read):
     expect(box).to_have_class(re.compile("more-left"))
     box.evaluate("box => box.scrollTo({left: 1e4, behavior: 'instant'})")
     expect(box).to_have_css("background-image", "none")
-
-
-def test_a_short_formula_in_an_opened_proof_has_no_sign_of_scrolling(read):
-    page = read("notebooks/04-uniform-law.html", "finger")
-    page.evaluate(
-        "MathJax.startup.promise.then(() => document.fonts.ready).then(() => 0)"
-    )
-    page.locator("details.fold").evaluate_all("all => all.forEach(f => f.open = true)")
-    page.evaluate("new Promise(go => setTimeout(() => requestAnimationFrame(go), 200))")
-    marked = page.locator("span.math.scrolls")
-    assert (
-        marked.evaluate_all("all => all.filter(m => m.offsetWidth < 100).length") == 0
-    )
