@@ -5,9 +5,13 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from book.tools import ROOT, BookError, contents, execute
+from book.tools.live import runtime
 from book.tools.translation import languages
 from book.tools.translation.edition import Edition
 
@@ -30,7 +34,9 @@ def build(output: Path, number: str = "") -> Path:
     ]
     runs = [(path, "") for path in contents.notebooks(number)]
     runs += [(p, Edition(one).words_code(p)) for one in editions for p in translated]
-    execute.side_by_side(lambda run: execute.cached_run(*run), runs)
+    jobs: list[Callable[[], object]] = [_fetch_python]
+    jobs += [partial(execute.cached_run, *run) for run in runs]
+    execute.side_by_side(lambda job: job(), jobs)
 
     codes = ["en", *(language.code for language in editions)]
     settings = {"BOOK_CHAPTER": number, "BOOK_LANGUAGES": ",".join(codes)}
@@ -42,6 +48,12 @@ def build(output: Path, number: str = "") -> Path:
             shutil.rmtree(frames)
         folder.rename(site / code)
     return site
+
+
+def _fetch_python() -> None:
+    """Start on the browser's Python early. If that fails, Sphinx will say why."""
+    with suppress(runtime.Unavailable):
+        runtime.fetch()
 
 
 def _sphinx(output: Path, language: str, settings: dict[str, str]) -> Path:
