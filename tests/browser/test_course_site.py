@@ -7,6 +7,7 @@ from urllib.parse import urljoin
 import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
+from pypdfium2 import PdfDocument
 
 from book.tools import build, downloads, pdf
 
@@ -61,11 +62,53 @@ def test_chapters_keep_their_numbers_and_the_title_stays_text(site, browser):
     page.context.close()
 
 
-def test_its_pdf_has_the_title_and_those_chapters(site, browser, monkeypatch, tmp_path):
-    monkeypatch.setattr(pdf, "SITE", site)
-    pdf.write(browser.new_page(), pdf.order(), tmp_path / "course.pdf")
-    cover, listing = (
-        p.extract_text() for p in PdfReader(tmp_path / "course.pdf").pages[:2]
-    )
+@pytest.fixture(scope="module")
+def book(site, browser):
+    """The course's PDF."""
+    page, file = browser.new_page(), site.parent / "course.pdf"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pdf, "SITE", site)
+        pdf.write(page, pdf.order(), file)
+    page.close()
+    return PdfReader(file)
+
+
+def test_its_pdf_has_the_title_and_those_chapters(book):
+    cover, listing = (page.extract_text() for page in book.pages[:2])
     assert TITLE in " ".join(cover.split())
     assert re.findall(r"^(\d+)\. ", listing, re.MULTILINE) == ["2", "5"]
+
+
+def squeezed(text):
+    return re.sub(r"\s", "", text).replace("ﬁ", "fi").replace("ﬂ", "fl")
+
+
+def flatten(outline):
+    for item in outline:
+        yield from flatten(item) if isinstance(item, list) else [item]
+
+
+def test_bookmarks_contents_and_page_numbers_agree(book):
+    listing = squeezed(book.pages[1].extract_text())
+    marks = list(flatten(book.outline))
+    exercises = [mark for mark in marks if mark.title == "Exercises"]
+    assert len(exercises) == 2
+    for mark in exercises:
+        number = book.get_destination_page_number(mark)
+        text, label = book.pages[number].extract_text(), book.page_labels[number]
+        assert "Exercises" in text
+        assert f"Exercises{label}" in listing
+        assert text.splitlines()[0].endswith(label)  # the foot is drawn first
+
+
+def test_formulas_are_typeset_and_proofs_are_open(book):
+    pages = PdfDocument(book.stream.getvalue())  # far quicker than pypdf at this
+    text = "".join(page.get_textpage().get_text_bounded() for page in pages)
+    assert not re.search(r"\\(frac|sigma|hat)", text)
+    assert "∎" in text
+
+
+def test_links_jump_inside_the_book_and_name_no_local_file(book):
+    links = [a.get_object() for page in book.pages for a in page.get("/Annots", [])]
+    assert sum("/Dest" in link for link in links) > 10
+    assert all("/Dest" in link or link["/A"]["/URI"][:4] == "http" for link in links)
