@@ -160,36 +160,50 @@
     };
   }
 
-  /** Axe's time goes on elements, and most are the insides of formulas and of code. */
-  function thin() {
-    const formulas = all("mjx-container").filter((node) => !node.closest("a, button, th, summary, label"));
+  const NAMING = "a, button, th, summary, label, h1, h2, h3, h4";
+
+  /** Axe's time goes on elements, and most belong to formulas. Each keeps only its width. */
+  function thinFormulas() {
+    const formulas = all("mjx-container").filter((node) => !node.closest(NAMING));
     const widths = formulas.map((node) => node.firstElementChild.getBoundingClientRect().width);
     formulas.forEach((node, i) => {
       const block = document.createElement("mjx-math");
       block.style.cssText = `display: inline-block; width: ${widths[i]}px; height: 1em`;
       node.replaceChildren(block);
     });
+  }
+
+  /** Leave axe all that has a role, a name or a scroll bar, and a sample of the plain text. */
+  function thin() {
+    thinFormulas();
+    const needed = (node) => node.closest(`${NAMING}, figure, table`);
+    for (const math of all("span.math:not(.wide-math)")) if (!needed(math)) math.replaceWith("x");
     const colours = new Set(); // one word of each colour is enough
     for (const word of all("pre > span[class]")) {
       if (colours.has(word.className)) word.remove();
       colours.add(word.className);
     }
     markRepeats();
+    for (const node of all(":is(p, span, em, strong, code)[data-repeat]").reverse()) {
+      const plain = node.getAttributeNames().every((name) => ["class", "data-repeat"].includes(name));
+      if (plain && !node.childElementCount && !needed(node)) node.remove();
+    }
   }
 
   /** Texts that are painted alike have the same contrast, so axe needs only the longest two. */
   function markRepeats() {
-    const INK = ["color", "-webkit-text-fill-color", "font-size", "font-weight", "text-shadow"];
-    const PAPER = ["background-color", "background-image", "opacity", "filter", "position"];
+    const INK = ["color", "fill", "-webkit-text-fill-color", "font-size", "font-weight", "text-shadow"];
+    const PAPER = ["background-color", "background-image", "opacity", "filter"];
+    const CLEAR = "rgba(0, 0, 0, 0),none,1,none";
     const groups = new Map();
     (function sort(parent, under) {
       for (const node of parent.children) {
-        if (node.matches("figure, svg") || !node.checkVisibility()) continue;
+        if (!node.checkVisibility()) continue;
         const style = getComputedStyle(node);
-        const values = (names) => names.map((name) => style.getPropertyValue(name));
-        const paper = `${under} ${node.localName} ${values(PAPER)}`;
+        const values = (names) => names.map((name) => style.getPropertyValue(name)).join();
+        const paper = under + values(PAPER).replace(CLEAR, "");
         const texts = [...node.childNodes].filter((child) => child instanceof Text);
-        const look = `${paper} ${values(INK)}`;
+        const look = `${paper} ${node.localName} ${values(INK)}`;
         if (!groups.has(look)) groups.set(look, []);
         groups.get(look).push({ node, length: texts.map((text) => text.data.trim()).join("").length });
         sort(node, paper);
@@ -208,7 +222,7 @@
   }
 
   window.audit = {
-    article, markup, overlay, watch, watchOther, settle, thin,
+    article, markup, overlay, watch, watchOther, settle, thin, thinFormulas,
     unfold: () => all("details").forEach((node) => (node.open = true)),
     read: () => [...formulas(), ...markup(), ...images(), ...overflow(), ...needlessBoxes(), ...margins()],
     links: () => [...new Set(all("a[href]", document).map((link) => link.href))],

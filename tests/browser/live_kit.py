@@ -26,4 +26,5 @@ def layout_faults(page):
     """Sideways scrolling, faint text and the like, in the page as it now stands."""
     page.evaluate(audit.SCRIPT)
     wide = [f for f in page.evaluate("audit.read()") if f.startswith("sideways")]
+    page.evaluate("audit.thinFormulas()")
     return wide + audit.accessibility(page)

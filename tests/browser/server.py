@@ -14,14 +14,20 @@ PREFIX = "/some/sub-path/"
 
 
 class Handler(SimpleHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"  # one connection carries many files
+    disable_nagle_algorithm = True
+
+    def handle(self):
+        with suppress(ConnectionError):  # the page was closed
+            super().handle()
+
     def do_GET(self):
         if self.path == "/favicon.ico":  # the browser's own request
             self.send_response(204)
             self.end_headers()
         elif self.path.startswith(PREFIX):
             self.path = "/" + self.path.removeprefix(PREFIX)
-            with suppress(ConnectionError):  # the page was closed
-                super().do_GET()
+            super().do_GET()
         else:
             self.send_error(404)
 

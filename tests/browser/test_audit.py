@@ -110,10 +110,13 @@ def test_each_fault_is_found(faults, planted):
         '<div style="background: #ddd"><p>Faint.</p></div>',
         '<div style="opacity: 0.2"><p>Faint.</p></div>',
         '<div><p style="color: #222">Faint.</p></div>' * 5,
+        '<style>.faint { color: #222 }</style><div><p class="faint">Faint.</p></div>',
+        '<div><p>A <a href="#top"></a> link with no name.</p></div>',
+        '<div><p><span role="img">A picture</span> with no name.</p></div>',
     ],
-    ids=["ink", "paper", "opacity", "many"],
+    ids=["ink", "paper", "opacity", "many", "class", "link", "role"],
 )
-def test_faint_text_is_found_among_longer_texts_that_are_sound(faults, odd):
+def test_axe_finds_a_fault_among_longer_texts_that_are_sound(faults, odd):
     sound = "<div><p>A longer text, which is easy to read.</p></div>" * 5
     assert faults(sound + odd + sound) == {"axe"}
 

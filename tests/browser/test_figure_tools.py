@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from radlib import plots
 
-from .audit import HANDS, accessibility, press
+from .audit import HANDS, SCRIPT, accessibility, press
 from .server import SITE
 
 pytestmark = pytest.mark.site
@@ -71,6 +71,7 @@ def test_a_figure_is_enlarged_saved_and_linked_to(read, hand):
     for colour in ["white", plots.BLUE, plots.ORANGE]:  # even in dark mode
         assert (pixels == ImageColor.getrgb(colour)).all(axis=2).sum() > 500
     if hand == "finger":
+        page.evaluate(f"{SCRIPT}; audit.thinFormulas()")
         assert accessibility(page, "dialog[open]") == []
 
 
