@@ -67,4 +67,5 @@ def launch(playwright: Playwright) -> Browser:
     offline = (
         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
     )
-    return playwright.chromium.launch(executable_path=find(), args=[offline])
+    even = "--font-render-hinting=none"  # or the shell rounds each letter's width
+    return playwright.chromium.launch(executable_path=find(), args=[offline, even])

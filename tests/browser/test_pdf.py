@@ -13,6 +13,24 @@ def test_the_books_own_cover_has_its_title_and_subtitle():
     assert f"<h1>{TITLE}</h1><p>{SUBTITLE}</p>" in pdf._front_matter([])
 
 
+def test_letters_are_not_rounded_to_whole_pixels(browser, served):
+    page = browser.new_page()
+    page.goto(f"{served}search.html")
+    small, large = page.evaluate(
+        """async () => {
+            await document.fonts.load('14px "Source Serif 4"');
+            return [14, 140].map(size => {
+                const line = document.body.appendChild(document.createElement("nobr"));
+                line.style = `position: absolute; font: ${size}px "Source Serif 4"`;
+                line.textContent = "a".repeat(100);
+                return line.getBoundingClientRect().width / size;
+            });
+        }"""
+    )
+    page.close()
+    assert small == pytest.approx(large, rel=0.002)
+
+
 def test_every_page_but_the_table_is_printed_and_each_part_opens_once():
     names, parts = zip(*pdf.order())
     assert {page.name for page in contents.pages()} - set(names) == {"book/your-table"}
