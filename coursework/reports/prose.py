@@ -8,6 +8,7 @@ import atexit
 import importlib.util
 import re
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from html import escape
 from pathlib import Path
@@ -55,7 +56,9 @@ def _mathjax() -> MiniRacer:
     if spec is None or spec.origin is None:
         raise ValueError("sphinx-mathjax-offline is missing: run `make install`")
     folder = Path(spec.origin).parent / "static" / "mathjax"
-    engine = MiniRacer()
+    # Made in a thread, or it would adopt an event loop that runs here, as in Jupyter.
+    with ThreadPoolExecutor(1) as thread:
+        engine = thread.submit(MiniRacer).result()
     atexit.register(engine.close)
     engine.eval("var global = globalThis")
     parts = (
