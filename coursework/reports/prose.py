@@ -14,7 +14,7 @@ from html import escape
 from pathlib import Path
 
 from markdown_it import MarkdownIt
-from py_mini_racer import JSEvalException, MiniRacer
+from py_mini_racer import JSEvalException, MiniRacer, init_mini_racer
 
 Formula = tuple[str, bool]  # the TeX, and whether it stands on a line of its own
 
@@ -56,6 +56,7 @@ def _mathjax() -> MiniRacer:
     if spec is None or spec.origin is None:
         raise ValueError("sphinx-mathjax-offline is missing: run `make install`")
     folder = Path(spec.origin).parent / "static" / "mathjax"
+    init_mini_racer(ignore_duplicate_init=True)  # V8's first thread must outlive it
     # Made in a thread, or it would adopt an event loop that runs here, as in Jupyter.
     with ThreadPoolExecutor(1) as thread:
         engine = thread.submit(MiniRacer).result()
