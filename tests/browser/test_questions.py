@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 from book.tools import contents, questions
 from radlib import ask
 
-from .audit import DESKTOP, visit
+from .audit import DESKTOP
+from .live_kit import opened
 
 pytestmark = pytest.mark.site
 
@@ -21,10 +22,8 @@ RIGHT = [option.right for option in CHOICE.options]
 @pytest.fixture(scope="module")
 def page(browser, served):
     """One page, for the tests that mind neither earlier answers nor later ones."""
-    seen = visit(browser, served + PAGE, DESKTOP)
-    yield seen.page
-    seen.page.context.close()
-    assert seen.faults == []
+    with opened(browser, served + PAGE, DESKTOP) as seen:
+        yield seen.page
 
 
 def reply(page, question):
