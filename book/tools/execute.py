@@ -8,10 +8,12 @@ import tempfile
 import uuid
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 from typing import TypeVar
 
 import nbformat
+from jupyter_core.utils import ensure_event_loop
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
@@ -133,5 +135,9 @@ def kernels_at_once() -> int:
 
 
 def side_by_side(job: Callable[[K], T], tasks: Sequence[K]) -> dict[K, T]:
+    def work(task: K) -> T:
+        with closing(ensure_event_loop()):  # Jupyter leaves one open in each thread
+            return job(task)
+
     with ThreadPoolExecutor(kernels_at_once()) as pool:
-        return dict(zip(tasks, pool.map(job, tasks)))
+        return dict(zip(tasks, pool.map(work, tasks)))

@@ -5,11 +5,12 @@ import json
 import os
 import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from threading import Event
 
+from jupyter_core.utils import ensure_event_loop
 from tqdm import tqdm
 
 from coursework.authoring.release import student_copy
@@ -114,7 +115,8 @@ class Batch:
 
     def _run(self, data: bytes, files: dict[str, bytes], how: Conditions) -> Result:
         notebook = restore(data, self.problem_set, self.blank)
-        result = run(notebook, files, self.questions, how)
+        with closing(ensure_event_loop()):  # Jupyter leaves one open in each thread
+            result = run(notebook, files, self.questions, how)
         result.save(self._path(data, files))
         return result
 

@@ -106,6 +106,13 @@ def test_a_change_to_prose_or_to_a_question_runs_nothing(monkeypatch, tmp_path, 
     assert printed("b", "2", "print(2)") == ("2\n", True)
 
 
+def test_notebooks_run_side_by_side_leave_no_event_loop_open(tmp_path, event_loops):
+    path = tmp_path / "01-tiny.ipynb"
+    nbformat.write(v4.new_notebook(cells=[v4.new_code_cell("1")]), path)
+    execute.side_by_side(lambda static: execute.run(path, static=static), [True, False])
+    assert event_loops and all(loop.is_closed() for loop in event_loops)
+
+
 def test_few_kernels_start_when_few_files_may_be_open(monkeypatch):
     resource = pytest.importorskip("resource")
     monkeypatch.setattr("os.cpu_count", lambda: 12)

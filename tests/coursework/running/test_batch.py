@@ -78,6 +78,15 @@ def test_a_new_package_a_new_helper_file_and_isolation(runs, tmp_path, monkeypat
     assert runs(sandbox="isolated") == 1
 
 
+def test_grading_leaves_no_event_loop_open(tmp_path, event_loops):
+    problem_set, options = load(TINY), Options(tmp_path / "out")
+    hand_in(tmp_path / "in", "a/tiny.ipynb", solved(problem_set))
+    submissions, _ = find(tmp_path / "in", problem_set, options)
+    [work], _ = batch.Batch(problem_set, options, None).run(submissions)
+    assert work.result.passed
+    assert event_loops and all(loop.is_closed() for loop in event_loops)
+
+
 def test_writing_keeps_a_link_and_a_mode(tmp_path):
     shared, link = hand_in(tmp_path, "shared/marks.csv", "old"), tmp_path / "marks.csv"
     shared.chmod(0o600)
