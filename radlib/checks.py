@@ -244,7 +244,8 @@ def as_count(value: Any, name: str, *, least: int = 1, most: float = math.inf) -
 def as_real(value: Any, name: str) -> float:
     """A finite number."""
     try:
-        finite = isinstance(value, numbers.Real) and math.isfinite(value)
+        # float comes first because the test for Real is slow
+        finite = isinstance(value, (float, numbers.Real)) and math.isfinite(value)
     except OverflowError:
         raise ValueError(f"{name} is past the limit of a 64-bit float") from None
     if not finite:

@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
-from radlib.checks import Floats
+from radlib.checks import Floats, row_batches
 
 _LOG_GAPS = (-30.0, 18.0)  # where ln(b - 1) is sought
 _HALVINGS = 20
+_CACHED_CELLS = 2**15  # so many stay in the processor's cache between halvings
 
 
 def upper_bound(values: Floats, delta: float) -> Floats:
@@ -19,14 +20,20 @@ def upper_bound(values: Floats, delta: float) -> Floats:
     >>> upper_bound(np.zeros((10, 1)), 0.05).round(4).tolist()
     [0.2589]
     """
-    n, count = values.shape
+    batches = row_batches(values.T, len(values), _CACHED_CELLS)
+    return np.concatenate([_search(np.ascontiguousarray(b), delta) for b in batches])
+
+
+def _search(values: Floats, delta: float) -> Floats:
+    """The bound for each row."""
+    count, n = values.shape
     price = math.log(delta) / n
     low, high = (np.full(count, end) for end in _LOG_GAPS)
     for _ in range(_HALVINGS):
         middle = (low + high) / 2
         b = 1 + np.exp(middle)
-        shares = values / b
-        log_mean = price + np.log1p(-shares).mean(axis=0)
-        falling = log_mean + np.log1p((shares / (1 - shares)).mean(axis=0)) > 0
+        shares = values / b[:, None]
+        log_mean = price + np.log1p(-shares).mean(axis=1)
+        falling = log_mean + np.log1p((shares / (1 - shares)).mean(axis=1)) > 0
         low, high = np.where(falling, middle, low), np.where(falling, high, middle)
     return np.asarray(np.minimum(-b * np.expm1(log_mean), 1.0))

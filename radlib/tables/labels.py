@@ -21,19 +21,22 @@ def as_labels(y: Any, x: Any, n: int) -> tuple[Floats, tuple[Any, Any]]:
     name = (column_names(y) or [getattr(y, "name", None)])[0]
     who = "y" if name is None else f"y (column {name!r})"
     values = _plain(y)
-    for row, value in enumerate(values):
-        if is_missing(value) or (isinstance(value, str) and not value.strip()):
-            raise ValueError(
-                f"{who} has a missing value at row {row} (counting from 0)"
-            )
+    counts = Counter(values)
+    if any(map(_is_blank, counts)):
+        row = next(row for row, value in enumerate(values) if _is_blank(value))
+        raise ValueError(f"{who} has a missing value at row {row} (counting from 0)")
     named = isinstance(name, str) and name in (column_names(x) or ())
     if named and _same(x[name], y):
         raise ValueError(
             f"the label column {name!r} is still among the features; "
             f"pass x.drop(columns={name!r})"
         )
-    labels = _pair(Counter(values), who)
+    labels = _pair(counts, who)
     return np.array([1.0 if value == labels[1] else -1.0 for value in values]), labels
+
+
+def _is_blank(label: Any) -> bool:
+    return is_missing(label) or (isinstance(label, str) and not label.strip())
 
 
 def _plain(column: Any) -> list[Any]:
@@ -42,6 +45,8 @@ def _plain(column: Any) -> list[Any]:
         return list(column.to_pylist())
     if getattr(getattr(column, "dtype", None), "kind", None) in ("M", "m"):
         return list(np.asarray(column).ravel())  # as objects, some become integers
+    if isinstance(column, np.ndarray) and column.dtype.kind in "biuf":
+        return list(np.asarray(column).ravel().tolist())
     values = np.asarray(column, dtype=object).ravel()
     keep = np.datetime64 | np.timedelta64
     return [
