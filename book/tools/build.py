@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -36,10 +35,11 @@ def build(output: Path, number: str = "") -> Path:
     runs += [(p, Edition(one).words_code(p)) for one in editions for p in translated]
     jobs: list[Callable[[], object]] = [_fetch_python]
     jobs += [partial(execute.cached_run, *run) for run in runs]
-    execute.side_by_side(lambda job: job(), jobs)
+    failure = execute.side_by_side(lambda job: job(), jobs)[_fetch_python]
 
     codes = ["en", *(language.code for language in editions)]
     settings = {"BOOK_CHAPTER": number, "BOOK_LANGUAGES": ",".join(codes)}
+    settings[runtime.FAILED] = str(failure)
     built = execute.side_by_side(lambda code: _sphinx(output, code, settings), codes)
     site = built.pop("en")
     for code, folder in built.items():
@@ -50,10 +50,13 @@ def build(output: Path, number: str = "") -> Path:
     return site
 
 
-def _fetch_python() -> None:
-    """Start on the browser's Python early. If that fails, Sphinx will say why."""
-    with suppress(runtime.Unavailable):
+def _fetch_python() -> str:
+    """Fetch the browser's Python once for all editions. If that fails, say why."""
+    try:
         runtime.fetch()
+    except runtime.Unavailable as reason:
+        return str(reason)
+    return ""
 
 
 def _sphinx(output: Path, language: str, settings: dict[str, str]) -> Path:

@@ -10,7 +10,8 @@ import pytest
 from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
 
-from book.tools import ROOT, live
+from book.tools import ROOT, execute, live
+from book.tools import build as site_build
 from book.tools.live import runtime
 
 
@@ -81,6 +82,27 @@ def test_a_failed_download_gives_its_reason_and_caches_nothing(bare, monkeypatch
     with pytest.raises(runtime.Unavailable, match="fetch Pyodide: npm error offline"):
         runtime.fetch()
     assert list(runtime.CACHE.parent.rglob("*")) == [runtime.CACHE]
+
+
+def test_a_build_does_not_repeat_a_download_that_failed(bare, monkeypatch, tmp_path):
+    tried = []
+
+    def offline(failure, command, folder):
+        tried.append(command)
+        raise runtime.Unavailable("offline")
+
+    def sphinx(output, language, settings):
+        for name, value in settings.items():
+            monkeypatch.setenv(name, value)
+        with pytest.raises(runtime.Unavailable, match="offline"):
+            runtime.fetch()
+
+    monkeypatch.setattr(runtime.shutil, "which", lambda name: name)
+    monkeypatch.setattr(runtime, "_run", offline)
+    monkeypatch.setattr(execute, "cached_run", lambda *run: None)
+    monkeypatch.setattr(site_build, "_sphinx", sphinx)
+    site_build.build(tmp_path, "1")
+    assert len(tried) == 1
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import os
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,7 @@ HERE = Path(__file__).parent
 BUNDLE = HERE / "bundle"
 CACHE = ROOT / "_build" / "cache" / "live"
 FOLDER = "_live"  # in the site
+FAILED = "BOOK_FETCH_FAILED"  # a variable that says why this build could not fetch
 
 NPM = ["ci", "--ignore-scripts", "--no-audit", "--no-fund", "--fetch-retries=1"]
 PIP = [
@@ -35,6 +37,8 @@ def fetch() -> Path:
     kept = CACHE / _digest(b"".join(path.read_bytes() for path in recipe))
     if kept.is_dir():
         return kept
+    if reason := os.environ.get(FAILED):
+        raise Unavailable(reason)
     npm, node = shutil.which("npm"), shutil.which("node")
     if not (npm and node):
         raise Unavailable("npm is not installed. It comes with Node.js 20 or later.")
