@@ -74,10 +74,15 @@ document.addEventListener("DOMContentLoaded", () => {
   function keepThePlace() {
     const folds = [...article.querySelectorAll("details.fold, details.hide")];
     const key = () => `place ${location.pathname}${location.hash}`;
-    let top = scrollY; // by the time the page is hidden, a phone may have shifted it
+    // Between the tap on a link and the hiding of the page, a phone may shift it.
+    let [top, leftAt] = [scrollY, null];
     addEventListener("scroll", () => (top = scrollY), { passive: true });
+    addEventListener("click", ({ target }) => {
+      const link = target.closest("a[href]");
+      leftAt = link && link.pathname !== location.pathname ? scrollY : null;
+    });
     addEventListener("pagehide", () => {
-      const place = { open: folds.map((fold) => fold.open), top, width: innerWidth };
+      const place = { open: folds.map((fold) => fold.open), top: leftAt ?? top, width: innerWidth };
       sessionStorage.setItem(key(), JSON.stringify(place));
     });
     addEventListener("hashchange", () => {
@@ -93,7 +98,7 @@ document.addEventListener("DOMContentLoaded", () => {
 
     let moved = false;
     for (const type of ["wheel", "touchmove", "keydown", "pointerdown"]) {
-      addEventListener(type, () => (moved = true), { once: true, passive: true });
+      addEventListener(type, () => ([moved, leftAt] = [true, null]), { passive: true });
     }
     settled.then(() => {
       if (moved) return;

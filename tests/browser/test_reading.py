@@ -43,10 +43,16 @@ def test_back_finds_the_solution_open_and_in_its_place(read, hand):
     press(solution.locator("summary").first, hand)
     link = solution.locator(away).first
     link.evaluate(
-        "a => a.onclick = () => { sessionStorage.top = a.getBoundingClientRect().y }"
+        """a => a.onclick = () => {
+            sessionStorage.top = a.getBoundingClientRect().y;
+            onbeforeunload = () => {  // the shift that a busy phone makes as it leaves
+                scrollBy({top: -250, behavior: "instant"});
+                dispatchEvent(new Event("scroll"));
+            };
+        }"""
     )
     press(link, hand)
-    page.wait_for_url(lambda url: CHAPTER not in url, wait_until="commit")
+    page.wait_for_url(lambda url: CHAPTER not in url)
     page.go_back()
     page.evaluate(SETTLED)
     assert page.locator("details.fold[open]").count() == 1

@@ -82,7 +82,7 @@ def test_the_theme_follows_the_phone_and_the_menu_opens(phone):
     phone.locator(".primary-toggle:visible").tap()
     expect(link).to_be_in_viewport()
     link.tap()
-    phone.wait_for_url(re.compile("notebooks/01-"), wait_until="commit")
+    phone.wait_for_url(re.compile("notebooks/01-"))
 
 
 def test_a_downloaded_chapter_knows_where_the_wheel_is(browser, served):
