@@ -31,6 +31,7 @@ class Kind(StrEnum):
     DUPLICATED = auto()
     MISSING = auto()
     PASSED_LATER = auto()
+    PASSED_WITH_NAMES = auto()  # passed once reused names were put back
     PASSED_WITH_MODEL = auto()  # passed once earlier answers were put right
     PASSED_AT_HOME = auto()
     NEEDS_SOMETHING = auto()

@@ -31,6 +31,7 @@ NOTES = {
     Kind.DUPLICATED: "duplicated cell {all}: used each filled copy, in order",
     Kind.MISSING: "missing cell {all}",
     Kind.PASSED_LATER: "passed only after the later cells had run: {all}",
+    Kind.PASSED_WITH_NAMES: "passed once a reused name was put back: {all}",
     Kind.PASSED_WITH_MODEL: "passed once an earlier answer was put right: {all}",
     Kind.PASSED_AT_HOME: "passed in the file handed in, but not here: {all}",
     Kind.NEEDS_SOMETHING: "needs a package, a file or typed input: {all}",
@@ -44,6 +45,8 @@ NOTES = {
 EXPLAINED = {
     Kind.PASSED_LATER: "{all} passed only after the later cells had run. You have the "
     "marks, but next time run your notebook from the top",
+    Kind.PASSED_WITH_NAMES: "{all} failed only because you reuse a name that the set "
+    "or Python needs, as in math = 85. You have the marks, but choose other names",
     Kind.PASSED_WITH_MODEL: "{all} failed only because of a slip in an earlier answer. "
     "A slip costs its marks once, so you have these",
     Kind.NEEDS_SOMETHING: "some code needs a package, a file or typed input that the "

@@ -79,6 +79,22 @@ class Examiner:
         exec(functions, names)  # made afresh, they look up their own names here too
         return names
 
+    def put_back(self, functions: str, asked: list[str]) -> None:
+        """Undo any reuse of the set's names or Python's. Reply if there was one."""
+        theirs, ours = self.shell.user_ns, dict(self.given)
+        exec(functions, ours)
+        del ours["__builtins__"]
+        ours |= self.given
+        for name in vars(builtins).keys() & theirs.keys() - ours.keys():
+            if name[0] != "_" and not callable(theirs[name]):
+                ours[name] = getattr(builtins, name)
+        reused = [k for k in ours if k not in asked and theirs.get(k) is not ours[k]]
+        theirs.update({name: ours[name] for name in reused})
+        self._reply(reused=bool(reused))
+
+    def _reply(self, **parts: object) -> None:
+        self.shell.payload_manager.write_payload({"source": "examiner", **parts})
+
     def lend(self, functions: str, models: list[str], names: list[str]) -> None:
         """Put the model's answers in place of the student's, for these names."""
         namespace = self._namespace(functions)
@@ -113,5 +129,4 @@ class Examiner:
             frames = traceback.extract_tb(error.__traceback__)
             line = next((f.lineno or 1 for f in frames if f.filename == "<hidden>"), 1)
             raised = self._own_exception(error, frames)
-        reply = {"source": "examiner", "line": line, "raised": raised}
-        self.shell.payload_manager.write_payload(reply)
+        self._reply(line=line, raised=raised)

@@ -30,6 +30,7 @@ class Sitting:
     """Fills in outputs and outcomes. After a fatal step, it starts again without it."""
 
     kernel: Kernel
+    reused: bool  # whether this kernel has had one of the set's names put back
 
     def __init__(
         self, cells: list[Cell], questions: dict[str, Question], conditions: Conditions
@@ -46,6 +47,7 @@ class Sitting:
                 try:
                     self._in_order()
                     self._again_at_the_end()
+                    self._with_the_set_s_names()
                     self._with_the_model()
                     return
                 except DeadKernelError:
@@ -112,13 +114,27 @@ class Sitting:
             self.allowed[cell.name] = how
             cell.outcome, cell.case, cell.raised = Outcome.PASSED, "", ""
             # Once the kernel holds a model answer, nothing that it prints is shown.
-            cell.outputs = trial.outputs if how == Kind.PASSED_LATER else []
+            cell.outputs = trial.outputs if how != Kind.PASSED_WITH_MODEL else []
 
     def _again_at_the_end(self) -> None:
         """Students run cells in any order."""
         for index, cell in enumerate(self.code):
             if cell.outcome in FAILS and self._may_try_again(index):
                 self._try_again(index, Kind.PASSED_LATER)
+
+    def _put_back(self, question: Question) -> None:
+        reply = self.kernel.call("put_back", question.given, [*question.asked])
+        self.reused |= bool(reply.get("reused"))
+
+    def _with_the_set_s_names(self) -> None:
+        """A cell such as ``math = 85``, run last at home, may stand above an answer."""
+        self.reused = False
+        for index, cell in enumerate(self.code):
+            if cell.outcome in FAILS and self._may_try_again(index):
+                put_back = partial(self._put_back, self.questions[cell.name])
+                self._step("names", index, put_back)
+                if self.reused:
+                    self._redo(index, put_back, Kind.PASSED_WITH_NAMES)
 
     def _with_the_model(self) -> None:
         """One slip costs once: try a failed test with the earlier answers put right.
@@ -136,17 +152,23 @@ class Sitting:
             if not wrong or not self._may_try_again(index):
                 continue
             models = [answer.model for answer in question.earlier]
-            lend = partial(self.kernel.call, "lend", question.given, models, wrong)
-            self._step("lend", index, lend)
-            # The answer's own cells may have worked something out from the wrong one.
-            start = max([-1, *(i for i in tests.values() if i < index)]) + 1
-            for above, cell in enumerate(self.code[start:index], start):
-                if cell.outcome not in STOPS and not cell.blank:
-                    self._step(
-                        "redo", above, partial(self.kernel.run_unseen, cell.source)
-                    )
-            self._step("lend", index, lend)
-            self._try_again(index, Kind.PASSED_WITH_MODEL)
+            lend = partial(self._lend, question, models, wrong)
+            self._redo(index, lend, Kind.PASSED_WITH_MODEL)
+
+    def _lend(self, question: Question, models: list[str], wrong: list[str]) -> None:
+        self._put_back(question)
+        self.kernel.call("lend", question.given, models, wrong)
+
+    def _redo(self, index: int, mend: Callable[[], object], how: Kind) -> None:
+        """Try a test again, and first the cells that may have used a wrong value."""
+        tests = [i for i, cell in enumerate(self.code[:index]) if cell.role == "test"]
+        start = max([-1, *tests]) + 1
+        for above, cell in enumerate(self.code[start:index], start):
+            if cell.outcome not in STOPS and not cell.blank:
+                self._step(f"mend {how}", index, mend)
+                self._step("redo", above, partial(self.kernel.run_unseen, cell.source))
+        self._step(f"mend {how}", index, mend)
+        self._try_again(index, how)
 
     def notes(self) -> list[Note]:
         """On the limits met, and on marks that may differ from what the student saw."""
@@ -156,7 +178,7 @@ class Sitting:
             kind: [cell for cell in self.code if cell.outcome == stop]
             for stop, kind in STOPS.items()
         }
-        for how in (Kind.PASSED_LATER, Kind.PASSED_WITH_MODEL):
+        for how in (Kind.PASSED_LATER, Kind.PASSED_WITH_NAMES, Kind.PASSED_WITH_MODEL):
             found[how] = [cell for cell in tests if self.allowed.get(cell.name) == how]
         found[Kind.PASSED_AT_HOME] = [
             cell

@@ -132,6 +132,19 @@ def test_a_mean_that_is_wrong_at_one_leaves_the_variance_its_marks(tmp_path):
     }
 
 
+def test_a_reused_name_costs_a_right_answer_nothing(tmp_path):
+    """In this set the answers and a given function use math."""
+    reuse = "math = 85\nsum = 0\nfrom numpy.random import *"
+    notebook = solved(load("ps7"), ["q6_plot"])
+    hand_in(tmp_path / "in", "right.ipynb", after(notebook, "q1_code", reuse))
+    cell_of(notebook, "q1_code")["source"] += "\nnearest_forecast = lambda *_: 0"
+    hand_in(tmp_path / "in", "wrong.ipynb", notebook)
+    results = run_batch("ps7", tmp_path / "in")
+    assert lost(results["right"]) == {}
+    assert [note.kind for note in results["right"].notes] == [Kind.PASSED_WITH_NAMES]
+    assert [name[:2] for name in lost(results["wrong"])] == ["q1"]
+
+
 def test_a_fatal_slip_costs_once_and_a_fatal_trial_nothing(tmp_path):
     """In this set the second answer is built on the first, and a given name is used."""
     model = json.loads(load(TINY).path.read_text())
