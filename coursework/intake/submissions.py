@@ -16,7 +16,14 @@ from coursework.notes import Kind, Note, Refused
 from coursework.options import Names, Options
 from coursework.problem_set import ProblemSet
 
-ATTACHMENT = re.compile(r"\.(jpe?g|png|gif|webp|bmp|tiff?|hei[cf]|pdf)$", re.IGNORECASE)
+# No web page or SVG: a link to one would run its script beside the marker's work.
+ATTACHMENT = re.compile(
+    r"\.(jpe?g|jpe|jfif|png|gif|webp|avif|bmp|tiff?|hei[cf]"
+    r"|pdf|docx?|odt|rtf|pages|tex|md|txt)$",
+    re.IGNORECASE,
+)
+EARLIER = {"old", "older", "draft", "backup", "bak", "copy", "scratch", "original"}
+LATER = {"final", "new", "latest", "fixed", "corrected", "revised", "updated"}
 
 
 @dataclass(frozen=True)
@@ -33,7 +40,7 @@ class Submission:
 
     @property
     def attachments(self) -> list[Upload]:
-        """The photos and PDFs, for the marker."""
+        """The photos and documents, for the marker."""
         return [upload for upload in self.beside if ATTACHMENT.search(upload.name)]
 
     def read(self) -> tuple[bytes, dict[str, bytes]]:
@@ -64,7 +71,9 @@ def _best_first(
         numbers = [int(number) for number in re.findall(r"[0-9]+", base)]
         named = set_name.casefold() in base.casefold()
         answered = bool(progress(claim.upload))
-        return answered, fullest, named, numbers, claim.upload.name
+        words = set(re.findall(r"[^\W\d_]+", claim.path.casefold()))
+        label = bool(words & LATER) - bool(words & EARLIER)
+        return answered, fullest, label, named, numbers, claim.upload.name
 
     return sorted(notebooks, key=merit, reverse=True) if notebooks[1:] else notebooks
 
