@@ -14,6 +14,7 @@ from coursework.options import Names
 from coursework.reports import feedback, marking, pages, words
 from coursework.reports.grades import Grade
 from coursework.reports.ledger import Ledger
+from coursework.reports.marks import Marks
 from coursework.reports.rubric import Question
 from coursework.reports.spreadsheet import COLUMNS, as_text, number, to_csv
 
@@ -93,21 +94,31 @@ def write_feedback(out: Path, set_name: str, grades: list[Grade]) -> list[str]:
 
 
 def write_marking(
-    out: Path, questions: list[Question], grades: list[Grade], ledger: Ledger
-) -> None:
-    """Write marking/, and in it a folder that can be sent to each marker."""
+    out: Path,
+    questions: list[Question],
+    grades: list[Grade],
+    marks: Marks,
+    ledger: Ledger,
+) -> list[str]:
+    """Write marking/, and in it a folder that can be sent to each marker.
+
+    Return the marker of each answer that waits, or "" if it has none.
+    """
+    left = []
     contents: dict[str, str | bytes] = {}
     for question in questions:
         answers = marking.to_mark(grades, question.name, out / STORE)
-        waiting = [a.grade for a in answers if question.name in a.grade.unmarked]
-        shares = ledger.share(question.name, [grade.student for grade in waiting])
+        waiting = [a.grade.student for a in answers if a.grade.waits(question.name)]
+        shares = ledger.share(question.name, waiting)
+        left += [shares.get(student, "") for student in waiting]
         for marker in ["", *ledger.markers]:
             shown = [a for a in answers if marker in ("", shares.get(a.grade.student))]
-            page = marking.page(ledger.set_name, questions, question, shown, marker)
+            page = marking.page(marks, questions, question, shown, marker)
             prefix = marker and f"{marker}/"
             contents[f"{prefix}{question.name}.html"] = page
             contents |= {prefix + n: data for a in shown for n, data in a.files.items()}
     _replace(out / "marking", contents)
+    return left
 
 
 def write_grades(out: Path, points: dict[str, float], grades: list[Grade]) -> None:

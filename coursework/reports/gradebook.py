@@ -18,6 +18,7 @@ class Entry:
     cells: list[str]
     late: bool | None = None  # Canvas's export does not say
     locked: bool = False
+    draft: bool = False  # Moodle's zip holds drafts too
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,9 @@ class Gradebook:
                         lists["Grade replaced"].append(f"{student} (was {old})")
                     entry.cells[self.column] = number(round(score, 2))
         handed_in = set(numbers.values())
+        lists["Graded, but a draft that was never submitted"] = [
+            e.name for n, e in self.roll.items() if e.draft and n in handed_in
+        ]
         lists["Missing"] = [e.name for n, e in self.roll.items() if n not in handed_in]
         if self.system == "moodle":
             lists["Moodle will drop what follows the comma in the grade of"] = [
@@ -110,6 +114,7 @@ def _moodle_row(row: dict[str, str], cells: list[str]) -> tuple[str, Entry, str]
         cells,
         late if "status" in row else None,
         locked=row.get("grade can be changed", "").lower() == "no",
+        draft=row.get("status", "").startswith("Draft"),
     )
     return (found[1], entry, row.get("maximum grade", "")) if found else ("", entry, "")
 

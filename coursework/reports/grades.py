@@ -35,6 +35,10 @@ class Grade:
     def unmarked(self) -> list[str]:
         return [question for question in self.points if self.earned(question) is None]
 
+    def waits(self, question: str) -> bool:
+        """Whether the answer needs marking, for the first time or again."""
+        return self.earned(question) is None or question in self.outdated
+
     @property
     def overruled(self) -> list[str]:
         tests = [cell.name for cell in self.work.result.cells if cell.role == "test"]

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import asdict, dataclass, field
 from html import escape
 from pathlib import Path
+from typing import Any
 
 from coursework import files
 from coursework.reports.marks import Mark, Marks
@@ -28,6 +29,7 @@ class Ledger:
     # question -> student -> marker
     shares: dict[str, dict[str, str]] = field(default_factory=dict)
     late: dict[str, bool] = field(default_factory=dict)  # as Moodle last said
+    former: dict[str, str] = field(default_factory=dict)  # old name -> today's
     with_photos: bool = False  # format 1 hashed the notebook alone
 
     @classmethod
@@ -52,6 +54,27 @@ class Ledger:
 
     def save(self, out: Path) -> None:
         files.save_record(out / PLACE, asdict(self) | {"with_photos": True})
+
+    def follow(self, numbers: dict[str, str]) -> None:
+        """Carry over the record of a student who has a new name but the same number."""
+        new = {n: s for s, n in numbers.items() if n and s not in self.digests}
+        for old in sorted(set(self.digests) - set(numbers)):
+            if "_" in old and (name := new.pop(old.rpartition("_")[2], "")):
+                records: list[dict[str, Any]] = [self.digests, self.marked, self.late]
+                for record in [*records, *self.shares.values()]:
+                    if old in record:
+                        record[name] = record.pop(old)
+                earlier = [past for past, now in self.former.items() if now == old]
+                self.former |= dict.fromkeys([*earlier, old], name)
+
+    def changed(self, marks: Marks, students: list[str]) -> list[str]:
+        """The marks that differ from the last run's, as after an outdated download."""
+        return [
+            f"{student}, {question} (was {entry[0]:g}, now {now:g})"
+            for student in students
+            for question, entry in self.marked.get(student, {}).items()
+            if (now := marks.of(student, question).value) not in (None, entry[0])
+        ]
 
     def vanished(self, marks: Marks, students: list[str]) -> list[str]:
         """The students who had a mark on the last run that the sheets now lack."""

@@ -1,7 +1,7 @@
 // The marking page. An entry is {mark, comment, ticked, file}: it comes from this
 // browser's storage if the marker has touched the answer, and otherwise from the sheets.
 const $ = (id) => document.getElementById(id);
-const { sheet, question, points, lines, answers } = JSON.parse($("data").textContent);
+const { sheet, question, points, lines, answers, kept } = JSON.parse($("data").textContent);
 const templates = document.querySelectorAll("template");
 const rows = [...$("lines").children].map((row) => row.querySelectorAll("input"));
 let place = 0;
@@ -36,6 +36,22 @@ const isDue = (answer) => ![gist(answer.saved), recall(`sent ${answer.key}`)].in
 const current = () => entryOf(answers[place]);
 const givenFor = (line) => current().ticked.find(({ text }) => text === line.text)?.given ?? 0;
 
+// A row that was edited after this browser downloaded it is a correction, and stands.
+function takeCorrection(answer) {
+  if (!answer.ours) return;
+  const entry = recall(answer.key);
+  const sent = entry && gist(entry) === recall(`sent ${answer.key}`);
+  if (meet(answer, answer.saved) && sent) remember(answer.key, null);
+}
+
+// Note a version of a row, and say whether it is new to this browser.
+function meet(answer, entry) {
+  const met = recall(`met ${answer.key}`) ?? [];
+  if (met.includes(gist(entry))) return false;
+  remember(`met ${answer.key}`, [...met, gist(entry)]);
+  return true;
+}
+
 function change(parts) {
   // A comment alone does not say that the mark suits a file which has changed.
   const file = "mark" in parts || current().mark === null ? answers[place].file : current().file;
@@ -45,6 +61,7 @@ function change(parts) {
 
 function tick(index, given) {
   lastLine = index;
+  $("lines").children[index].scrollIntoView({ block: "nearest" });
   const [least, most] = [Math.min(0, lines[index].points), Math.max(0, lines[index].points)];
   const ticked = lines
     .map((line, i) => ({ ...line, given: i === index ? clamp(given, least, most) : givenFor(line) }))
@@ -139,6 +156,7 @@ function show(index) {
   document.activeElement.blur();
   $("place").textContent = `Answer ${place + 1} of ${answers.length}`;
   $("answer").replaceChildren(templates[place].content.cloneNode(true));
+  document.querySelector("aside").scrollTop = 0;
   remember("place", answers[place].key);
   showRemarks();
   showEntry();
@@ -172,15 +190,15 @@ function turnPhotos() {
 // The sheet. It replaces this page's earlier download, so it holds those marks too.
 function download() {
   const asText = (text) => text.replace(/(^|[;\t\r\n])(?=[\s"]*[-=+@＝＋－＠])/g, "$1'");
-  const isOurs = (name) => name.replace(/( ?\(\d+\))?\.csv$/i, "") === sheet;
   const table = [["key", "student", "question", "out_of", "mark", "comment", "ticked", "file"]];
-  for (const answer of answers.filter((a) => recall(a.key) || isOurs(a.sheet))) {
+  for (const answer of [...answers, ...kept].filter((a) => recall(a.key) || a.ours)) {
     const { mark, comment, ticked, file } = entryOf(answer);
     const ticks = ticked.map((line) => `[${line.given} of ${line.points}] ${line.text}`).join(" ");
     // A mark of 2 beside the comment 5 would be taken for a mistyped 2,5.
     const value = Number.isInteger(mark) && /^\d+$/.test(comment.trim()) ? mark.toFixed(1) : mark;
     table.push([answer.key, "", question, points, value ?? "", asText(comment.trim()), asText(ticks), file]);
     remember(`sent ${answer.key}`, gist(entryOf(answer)));
+    meet(answer, entryOf(answer));
   }
   const quote = (cell) => (/[",;\t\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
   const text = table.map((row) => row.map(quote).join(",") + "\r\n").join("");
@@ -240,6 +258,7 @@ function actionFor({ key, target, ctrlKey, metaKey, altKey, isComposing }) {
 }
 
 function start() {
+  [...answers, ...kept].forEach(takeCorrection);
   addEventListener("keydown", (event) => {
     const action = actionFor(event);
     if (action) {

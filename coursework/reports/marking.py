@@ -2,22 +2,27 @@
 
 import hashlib
 import json
+import re
+from collections import Counter
 from dataclasses import dataclass, field
 from html import escape
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
+from coursework.intake.submissions import Submission
 from coursework.intake.uploads import Upload
-from coursework.notes import Refused
+from coursework.notes import Kind, Refused
 from coursework.reports import answers, pages, pictures, prose, rubric
 from coursework.reports.grades import Grade
+from coursework.reports.keys import key_of
 from coursework.reports.ledger import file_tag
-from coursework.reports.marks import key_of
+from coursework.reports.marks import Mark, Marks
 from coursework.reports.pictures import Picture
 from coursework.reports.rubric import Question
 from coursework.reports.spreadsheet import number
 from coursework.running.result import Cell
 
 PICTURES = "_pictures"  # a folder beside the pages; no marker can have this name
+DOWNLOADED = re.compile(r"( ?\(\d+\))?\.csv$", re.IGNORECASE)  # what a browser adds
 
 
 @dataclass
@@ -35,7 +40,7 @@ class Answer:
 
 
 def _attachment(upload: Upload, answer: Answer, viewer: pages.Viewer) -> str:
-    """A photo or PDF. Its name may give the student away, so it gets another."""
+    """A photo or document. Its name may give the student away, so it gets another."""
     kind = upload.name.rpartition(".")[2].lower()
     try:
         data = upload.read()
@@ -51,6 +56,15 @@ def _attachment(upload: Upload, answer: Answer, viewer: pages.Viewer) -> str:
     trouble = "may have more pages" if count else "cannot be shown here"
     link = f'<a href="{answer.keep(Picture(data, kind))}" download>open the file</a>'
     return f'{shown}<p class="verdict short">A {kind.upper()} {trouble}: {link}.</p>'
+
+
+def _unseen(submission: Submission) -> str:
+    """The other files by their kind, since a name may give the student away."""
+    others = [u for u in submission.beside if u not in submission.attachments]
+    kinds = Counter(PurePosixPath(upload.name).suffix[:6].lower() for upload in others)
+    parts = [f"{count} × {kind or 'other'}" for kind, count in sorted(kinds.items())]
+    several = any(note.kind == Kind.SEVERAL_NOTEBOOKS for note in submission.notes)
+    return ", ".join(parts + ["another notebook"] * several)
 
 
 def _cell(cell: Cell, viewer: pages.Viewer) -> str:
@@ -82,8 +96,11 @@ def _answer(grade: Grade, question: str, store: Path) -> Answer:
     if submission.attachments:
         html += "<h3>Handed in beside the notebook</h3>"
         html += "".join(_attachment(u, answer, viewer) for u in submission.attachments)
-    elif blank and (submission.beside or submission.notes):
-        html += '<p class="muted">Other files were handed in: ask the instructor.</p>'
+    if unseen := _unseen(submission):
+        html += (
+            f'<p class="muted">Also handed in, and not shown here: {escape(unseen)}. '
+            "If the answer may be there, ask the instructor.</p>"
+        )
     answer.html = html
     return answer
 
@@ -92,6 +109,8 @@ def to_mark(grades: list[Grade], question: str, store: Path) -> list[Answer]:
     """The answers that need a reader, in an order that says nothing of authors."""
 
     def wanted(grade: Grade) -> bool:
+        if grade.given[question].value is not None:
+            return True
         if grade.work.result.refusal:
             return bool(grade.work.submission.attachments)
         return question not in grade.automatic
@@ -103,10 +122,8 @@ def to_mark(grades: list[Grade], question: str, store: Path) -> list[Answer]:
     return [_answer(grade, question, store) for grade in chosen]
 
 
-def _saved(grade: Grade, question: str, set_name: str) -> dict[str, object]:
-    """What the script needs to know of an answer, and of its row in the sheets."""
-    mark, file = grade.given[question], file_tag(grade.fingerprint)
-    earlier = mark.file or "file-earlier"
+def _row(key: str, mark: Mark, file: str, sheet: str) -> dict[str, object]:
+    """What the script needs to know of a row. It is ours if a download replaces it."""
     saved = {
         "mark": mark.value,
         "comment": mark.comment,
@@ -114,10 +131,28 @@ def _saved(grade: Grade, question: str, set_name: str) -> dict[str, object]:
             {"text": line.text, "points": line.points, "given": given}
             for given, line in rubric.ticked(mark.ticked)
         ],
-        "file": earlier if question in grade.outdated else file,
+        "file": file,
     }
-    key = key_of(grade.student, set_name)
-    return {"key": key, "file": file, "sheet": mark.sheet, "saved": saved}
+    ours = DOWNLOADED.sub("", mark.sheet) == sheet
+    return {"key": key, "sheet": mark.sheet, "ours": ours, "saved": saved}
+
+
+def _rows(
+    marks: Marks, question: str, shown: list[Answer], sheet: str
+) -> dict[str, list[dict[str, object]]]:
+    """The rows of the answers on a page, and the others that its download must keep."""
+    others = {key: mark for (key, q), mark in marks.absent.items() if q == question}
+    for (student, q), mark in marks.given.items():
+        if q == question:
+            others[key_of(student, marks.set_name)] = mark
+    rows = []
+    for grade in (answer.grade for answer in shown):
+        key, now = key_of(grade.student, marks.set_name), file_tag(grade.fingerprint)
+        mark = others.pop(key, Mark())
+        marked = (mark.file or "file-earlier") if question in grade.outdated else now
+        rows.append(_row(key, mark, marked, sheet) | {"file": now})
+    kept = [_row(key, mark, mark.file, sheet) for key, mark in others.items()]
+    return {"answers": rows, "kept": [row for row in kept if row["ours"]]}
 
 
 def _line(place: int, line: rubric.Line, macros: tuple[prose.Formula, ...]) -> str:
@@ -136,21 +171,23 @@ def _tab(question: str, here: bool) -> str:
 
 
 def page(
-    set_name: str,
+    marks: Marks,
     questions: list[Question],
     question: Question,
     shown: list[Answer],
     marker: str,
 ) -> str:
     """One question's page: a marker's share, or with no marker the whole class."""
+    set_name = marks.set_name
+    sheet = "-".join(filter(None, ["marks", set_name, question.name, marker]))
     data = {
-        "sheet": "-".join(filter(None, ["marks", set_name, question.name, marker])),
+        "sheet": sheet,
         "question": question.name,
         "points": question.points,
         "lines": [
             {"text": line.text, "points": line.points} for line in question.lines
         ],
-        "answers": [_saved(answer.grade, question.name, set_name) for answer in shown],
+        **_rows(marks, question.name, shown, sheet),
     }
     macros = question.macros
     body = pages.asset("marking.html").format(

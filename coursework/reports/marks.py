@@ -6,9 +6,10 @@ import time
 import unicodedata
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from coursework import files
+from coursework.reports.keys import KEY, Roll, key_of
 from coursework.reports.spreadsheet import (
     Table,
     as_text,
@@ -21,18 +22,8 @@ from coursework.reports.spreadsheet import (
 
 COLUMNS = ["key", "student", "question", "out_of", "mark", "comment"]
 ADJUSTMENT = "adjustment"  # in place of a question, it changes the total
-KEY = re.compile(r"v(\d+)-(?:(.*)-)?([^-]*)")
 NO_MARK = ("n/a", "na", "#n/a", "-", "–", "—")
 SUMMARY = re.compile(r"((grand|sub) ?)?(totals?|sum|mean|average)\W*", re.IGNORECASE)
-
-
-def _code(student: str) -> str:
-    return hashlib.sha256(student.encode()).hexdigest()[:12]
-
-
-def key_of(student: str, set_name: str) -> str:
-    """The format, the set and a student, in a form that no spreadsheet will alter."""
-    return f"v2-{quote(set_name)}-{_code(student)}"
 
 
 @dataclass(frozen=True)
@@ -60,19 +51,23 @@ class Marks:
         points: dict[str, float],
         *,
         trust_format_1: bool = True,
+        former: dict[str, str] | None = None,
     ) -> None:
         self.set_name, self.points, self.trust = set_name, points, trust_format_1
         self.path = out / "marks.csv"
         self.given: dict[tuple[str, str], Mark] = {}
+        self.absent: dict[tuple[str, str], Mark] = {}  # by key and question
         self.warnings: list[str] = []
         self.has_format_1 = False
-        self._students = {_code(student): student for student in students}
-        self._names = {form: s for s in students for form in (as_text(s), s)}
+        self._roll = Roll(students, former or {})
         self._layout = COLUMNS, ",", "utf-8"  # of the end of marks.csv
         self._listed: set[tuple[str, str]] = set()  # the rows that marks.csv has
         self.sheets = sorted(filter(_is_csv, out.glob("[Mm]arks*")))
         for path in self.sheets:
             self._read_sheet(path)
+        for path in sorted(set(filter(_is_csv, out.glob("*"))) - set(self.sheets)):
+            if Table.open(path, _is_heading):
+                self.warnings.append(f"{path} is not read: begin its name with 'marks'")
 
     def of(self, student: str, question: str) -> Mark:
         return self.given.get((student, question), Mark())
@@ -99,15 +94,16 @@ class Marks:
                 if self._is_aside(row, where):
                     continue
                 student, question = self._student(row, path), self._question(row)
-                mark = self._mark(row, question, where)
+                mark = replace(self._mark(row, question, where), sheet=path.name)
             except ValueError as error:
                 raise ValueError(f"{where}: {error}") from None
             if is_main:
                 self._listed.add((student, question))
             if student and mark != Mark():
-                self._add(student, question, replace(mark, sheet=path.name))
+                self._add(student, question, mark)
             elif mark != Mark():
                 absent.add(row["student"] or row["key"])
+                self.absent[row["key"], question] = mark
         if is_main:
             self._layout = columns, table.delimiter, table.encoding
         if absent:
@@ -123,18 +119,24 @@ class Marks:
                 raise ValueError("the row has a key but no question")
             return False
         if not any(row[name] for name in ("question", "mark", "comment")):
+            parts = re.split(r"\s*[,;\t]\s*", row["key"].lower())
+            if parts[2:] and any(
+                q.lower() in parts for q in [*self.points, ADJUSTMENT]
+            ):
+                raise ValueError(
+                    "the whole row is in one cell: part its cells as the other rows do"
+                )
             return True
         labels = [row[name] for name in ("key", "student", "question") if row[name]]
-        if row["student"] in self._names or not all(map(SUMMARY.fullmatch, labels)):
+        if self._roll.named(row["student"]) or not all(map(SUMMARY.fullmatch, labels)):
             return False
         self.warnings.append(f"{where}: this row is no student's, and is passed over")
         return True
 
     def _student(self, row: dict[str, str], path: Path) -> str:
         """Who a row is for; "" if they are not among the submissions."""
-        named = self._names.get(unicodedata.normalize("NFC", row["student"]), "")
         if not row["key"]:
-            if not named:
+            if not (named := self._roll.named(row["student"])):
                 raise ValueError(f"no key, and no student is called {row['student']!r}")
             return named
         key = KEY.fullmatch(row["key"].lower())
@@ -142,13 +144,7 @@ class Marks:
             raise ValueError(f"{row['key']!r} is not a key: restore or empty the cell")
         files.check_format(key[1], "the row")
         self._check_set(None if key[1] == "1" else unquote(key[2] or "no set"), path)
-        student = self._students.get(key[3], "")
-        # A spreadsheet may turn the student 007 into 7, who could be someone else.
-        if named and named != student and not named.isdecimal():
-            raise ValueError(
-                f"the key is not that of {named!r}: were some columns sorted alone?"
-            )
-        return student
+        return self._roll.keyed(key[3], row["student"])
 
     def _check_set(self, named: str | None, path: Path) -> None:
         """One set's marks never count for another. A key in format 1 names no set."""
@@ -183,6 +179,8 @@ class Marks:
         if text.lower() in NO_MARK:
             self.warnings.append(f"{where}: {text!r} is taken as not marked yet")
             text = ""
+        if not text and question not in self.points and row["out_of"]:
+            raise ValueError("an adjustment goes under mark, and not under out_of")
         if not text:
             return Mark(None, from_text(comment), where=where)
         most = self.points.get(question, sum(self.points.values()))
@@ -204,6 +202,11 @@ class Marks:
             return
         if None not in (first.value, mark.value):
             both = f"{student} has two rows for {question}"
+            if question not in self.points:
+                raise ValueError(
+                    f"{first.where}: {both}, here and in {mark.where}. Put their sum "
+                    "and both reasons in one row."
+                )
             if first.value != mark.value:
                 raise ValueError(
                     f"{first.where}: {both}, and they disagree: {number(first.value)} "
@@ -257,7 +260,7 @@ def _row(columns: list[str], cells: list[str], delimiter: str) -> dict[str, str]
     if any(cells[len(columns) :]):
         raise ValueError(
             "more cells than headings: put quotes round a comment or a mark that "
-            f"contains {delimiter!r}"
+            f"contains {delimiter!r}, and give each row a line of its own"
         )
     row = dict.fromkeys([*COLUMNS, "ticked", "file"], "") | dict(zip(columns, cells))
     whole, part = row["mark"], row["comment"]

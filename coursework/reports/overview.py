@@ -8,7 +8,7 @@ from urllib.parse import quote
 from coursework.problem_set import ProblemSet
 from coursework.reports import pages, rubric, similar, words
 from coursework.reports.grades import Grade
-from coursework.reports.marks import key_of
+from coursework.reports.keys import key_of
 from coursework.reports.rubric import Question
 from coursework.reports.spreadsheet import number
 from coursework.running.result import Outcome

@@ -29,6 +29,7 @@ class Reports:
         self.students = [submission.student for submission in submissions]
         self.questions = rubric.questions(problem_set)
         self.ledger = Ledger.load(self.out, problem_set.name)
+        self.ledger.follow({s.student: s.number for s in submissions})
         self._read_marks()
         self.book, self.filled = None, self.out / "gradebook.csv"
         if export := options.gradebook:
@@ -48,6 +49,7 @@ class Reports:
             self.students,
             self.problem_set.points(),
             trust_format_1=self.ledger.format_1,
+            former=self.ledger.former,
         )
 
     def _warnings(self, marks: Marks) -> list[str]:
@@ -104,10 +106,13 @@ class Reports:
             self.ledger.format_1 = marks.has_format_1
         if self.options.markers is not None:
             self.ledger.choose_markers(list(self.options.markers), marks)
+        changed = self.ledger.changed(marks, self.students)
         grades = [self._grade(work, marks) for work in graded.works]
 
         folder.write_grades(self.out, self.problem_set.points(), grades)
-        folder.write_marking(self.out, self.questions, grades, self.ledger)
+        left = folder.write_marking(
+            self.out, self.questions, grades, marks, self.ledger
+        )
         if by_hand := folder.write_feedback(self.out, self.problem_set.name, grades):
             warnings.append(
                 "Canvas would give feedback the wrong ending, so feedback.zip leaves "
@@ -117,6 +122,7 @@ class Reports:
         page = overview.page(self.problem_set, self.questions, grades, names)
         files.write(self.out / "overview.html", page)
         lists = {"Late": [grade.student for grade in grades if grade.late]}
+        lists["Marks changed since the last run"] = changed
         if self.book:
             scores = {grade.student: grade.final for grade in grades}
             text, others = self.book.fill(self.numbers, scores)
@@ -128,17 +134,16 @@ class Reports:
         lines = [f"{grade.student}: {words.status(grade)}" for grade in odd]
         lines += [f"warning: {warning}" for warning in warnings]
         lines += [f"{title}: {'; '.join(who)}" for title, who in lists.items() if who]
-        return "\n".join(lines + self._progress(grades, graded.ran))
+        return "\n".join(lines + self._progress(grades, left, graded.ran))
 
-    def _progress(self, grades: list[Grade], ran: int) -> list[str]:
+    def _progress(self, grades: list[Grade], left: list[str], ran: int) -> list[str]:
         scored = [grade for grade in grades if grade.score is not None]
         lines = [
             f"Students: {len(grades)}. Without a score: {len(grades) - len(scored)}. "
             f"Notebooks read or run this time: {ran}."
         ]
-        if left := [(q, grade.student) for grade in scored for q in grade.unmarked]:
-            owners = [self.ledger.shares[q].get(student) for q, student in left]
-            each = ", ".join(f"{m} {owners.count(m)}" for m in self.ledger.markers)
+        if left:
+            each = ", ".join(f"{m} {left.count(m)}" for m in self.ledger.markers)
             lines.append(
                 f"Written answers to mark: {len(left)}{each and f' ({each})'}. Mark "
                 f"them in the pages in {self.out / 'marking'}, put the downloaded "

@@ -1,6 +1,7 @@
 """Scores back in Moodle's worksheet and Canvas's export."""
 
 import csv
+import json
 import re
 
 import pytest
@@ -60,6 +61,13 @@ def test_only_finished_scores_are_written_and_by_number(folder, out, export):
     assert lists["Not fully marked, so left as they were"] == "Zoe_3"
     assert lists["Excused or locked, so left as they were"] == "Lock_5"
     assert lists["Grade replaced"] == "Wei Li_1 (was 2.00)"
+
+
+def test_a_draft_in_moodle_is_listed(folder, out):
+    text = MOODLE.replace(
+        'Slate","Submitted for grading', 'Slate","Draft (not submitted)'
+    )
+    assert "never submitted: Zoë Slate\n" in fill(folder, out, MOODLE, text)[0]
 
 
 def test_moodle_says_who_is_late_and_that_is_remembered(folder, out):
@@ -156,7 +164,8 @@ def test_a_mark_given_before_a_photo_came_or_changed_waits(folder, out):
 def test_the_same_mark_given_again_in_another_sheet_finishes_it(folder, out, again):
     def mark(sheet):
         page = (out / "marking" / "proof.html").read_text("utf-8")
-        row = ",ada,proof,3,," + re.findall("file-[0-9a-f]{8}", page)[-2]
+        [answer] = json.loads(re.search('id="data">(.*?)</', page)[1])["answers"]
+        row = f",ada,proof,3,,{answer['file']}"
         hand_in(out, sheet, f"key,student,question,mark,comment,file\n{row}")
         return report(folder, out)[1]["ada"]["status"]
 

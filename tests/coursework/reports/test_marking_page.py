@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from course_kit import TINY, enter_marks, hand_in
+from playwright.sync_api import expect
 from report_kit import answering, paste, picture, report
 
 from tests.browser.conftest import browser as browser
@@ -171,6 +172,60 @@ def test_a_mark_given_to_an_earlier_file_is_asked_for_again(page, grade, folder,
     page.keyboard.type("1")
     download(page, out)
     assert grade()[1]["bobnoyce"]["status"] == "graded"
+
+
+def test_a_correction_to_a_download_outlasts_the_next_one(page, grade, out):
+    grade()
+    page.goto((out / "marking" / "proof.html").as_uri())
+    go_to(page, "One")
+    page.keyboard.type("2")
+    sheet = out / download(page, out)
+    grade()
+    sheet.write_bytes(sheet.read_bytes().replace(b",5,2,,", b",5,4,On appeal.,"))
+    assert "last run: adalovelace, proof (was 2, now 4)" in grade()[0]
+    page.reload()
+    go_to(page, "Two")
+    page.keyboard.type("f")
+    download(page, out)
+    assert [row["proof"] for row in grade()[1].values()][:2] == ["4", "5"]
+    assert b"On appeal." in sheet.read_bytes()
+
+    go_to(page, "Two")  # her own second thoughts stand, though the page is older
+    page.reload()
+    page.keyboard.type("0")
+    download(page, out)
+    page.reload()
+    assert page.input_value("#mark") == "0"
+
+
+def test_a_download_keeps_the_mark_of_an_absent_student(page, grade, folder, out):
+    grade()
+    page.goto((out / "marking" / "proof.html").as_uri())
+    go_to(page, "One")
+    page.keyboard.type("1")
+    download(page, out)
+    away = (folder / "adalovelace.ipynb").rename(out.with_name("away"))
+    grade()
+    page.evaluate("localStorage.clear()")
+    page.reload()
+    download(page, out)
+    away.rename(folder / "adalovelace.ipynb")
+    row = grade()[1]["adalovelace"]
+    assert (row["proof"], row["status"]) == ("3", "graded")
+
+
+def test_the_mark_stays_in_view_beside_a_long_rubric(page, tmp_path, folder, out):
+    lines = "".join(f"- 0.5: step {i}.\n  - {'Advice. ' * 30}\n" for i in range(9))
+    name = set_with(tmp_path, RUBRIC.replace("- 3:", lines + "- 3:"))
+    hand_in(folder, "ada.ipynb", answering("Even."))
+    report(folder, out, name)
+    page.set_viewport_size({"width": 1366, "height": 660})
+    page.goto((out / "marking" / "proof.html").as_uri())
+    for keys, line in [("1", 0), ("9", 8), ("1\n", 0)]:
+        page.keyboard.type(keys)
+        for seen in (page.locator("#mark"), page.locator("#lines label").nth(line)):
+            expect(seen).to_be_in_viewport(ratio=0.99)
+    expect(page.locator("#fault")).to_be_in_viewport(ratio=0.99)
 
 
 def test_a_set_with_no_rubric_lines_is_marked_by_number(page, tmp_path, folder, out):

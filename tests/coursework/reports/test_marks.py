@@ -2,7 +2,8 @@
 
 import pytest
 
-from coursework.reports.marks import Mark, Marks, key_of
+from coursework.reports.keys import key_of
+from coursework.reports.marks import Mark, Marks
 
 STUDENTS = ["007", "7", "李明", "=x"]
 POINTS = {"proof": 5}
@@ -59,6 +60,11 @@ def test_marks_survive_a_spreadsheet_and_new_rows(tmp_path, content, encoding):
         (f'{KEY},007,proof,5,2,"open', "unexpected end"),
         (f"{KEY},007,prof,5,2,", "'prof'"),
         (f"{KEY},李明,proof,5,2,", "sorted"),
+        (f"{KEY},李明 (late),adjustment,,-1,Late.", "not that of '李明'"),
+        ('",007,adjustment,,-3,One day late."', "in one cell"),
+        (";007;Proof;5;2;Good", "in one cell"),
+        (",007,adjustment,-3,,Late.", "not under out_of"),
+        (",007,adjustment,,-1,Late.\n,007,adjustment,,-1,No name.", "their sum"),
         (",nobody,proof,5,2,", "'nobody'"),
         (f"{key_of('007', 'ps2')},007,proof,5,2,", "for ps2, not ps1"),
         (f"{key_of('gone', 'ps1-b')},gone,proof,5,,", "for ps1-b, not ps1"),
@@ -71,6 +77,30 @@ def test_marks_survive_a_spreadsheet_and_new_rows(tmp_path, content, encoding):
 def test_a_doubtful_row_is_an_error_that_names_its_line(tmp_path, row, message):
     with pytest.raises(ValueError, match=rf"marks.csv, line [23]: .*{message}"):
         read(tmp_path, HEAD + row)
+
+
+@pytest.mark.parametrize(
+    "typed, is_hers",
+    [("Zoë Li", True), ("Zo? Li_12", True), ("Li", True), ("???", True)]
+    + [("Max Li", False), ("max", False), ("Zoë Li_1", False)],
+)
+def test_a_name_beside_a_key_may_be_garbled_but_no_other_s(tmp_path, typed, is_hers):
+    students = ["Max Li_2", "Zoë Li_1", "Zoë Li_12"]
+    row = f"{key_of('Zoë Li_12', 'ps1')},{typed},proof,5,2,"
+    (tmp_path / "marks.csv").write_text(HEAD + row, "utf-8")
+    if is_hers:
+        marks = Marks(tmp_path, "ps1", students, POINTS)
+        assert marks.given == {("Zoë Li_12", "proof"): Mark(2)}
+    else:
+        with pytest.raises(ValueError, match="the key is not that of"):
+            Marks(tmp_path, "ps1", students, POINTS)
+
+
+def test_a_sheet_under_another_name_is_reported(tmp_path):
+    (tmp_path / "grades.csv").write_text("student,score\n007,2\n")
+    sheet = read(tmp_path, f"{HEAD}{KEY},007,proof,5,2,", "Copy of marks.csv")
+    [warning] = sheet.warnings
+    assert not sheet.given and "Copy of marks.csv is not read" in warning
 
 
 def test_a_file_without_headings_is_refused(tmp_path):
