@@ -91,7 +91,7 @@ def is_blank(work: Work, question: str) -> bool:
 
 
 def fingerprint(work: Work) -> str:
-    """A hash of what a marker reads: the notebook, and the photos and PDFs with it."""
+    """A hash of what a marker reads: the notebook, and the attachments with it."""
     beside = []
     for upload in work.submission.attachments:
         with suppress(Refused):

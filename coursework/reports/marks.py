@@ -144,7 +144,9 @@ class Marks:
             raise ValueError(f"{row['key']!r} is not a key: restore or empty the cell")
         files.check_format(key[1], "the row")
         self._check_set(None if key[1] == "1" else unquote(key[2] or "no set"), path)
-        return self._roll.keyed(key[3], row["student"])
+        # Format 1 let the name be anything but another student's, and still does.
+        checked = key[1] != "1" or self._roll.named(row["student"])
+        return self._roll.keyed(key[3], row["student"] if checked else "")
 
     def _check_set(self, named: str | None, path: Path) -> None:
         """One set's marks never count for another. A key in format 1 names no set."""

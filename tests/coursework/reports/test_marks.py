@@ -96,6 +96,12 @@ def test_a_name_beside_a_key_may_be_garbled_but_no_other_s(tmp_path, typed, is_h
             Marks(tmp_path, "ps1", students, POINTS)
 
 
+def test_a_sheet_in_format_1_may_have_any_note_beside_a_name(tmp_path):
+    key = KEY.replace("v2-ps1", "v1")
+    sheet = read(tmp_path, f"{HEAD}{key},worked with 李明,proof,5,2,")
+    assert sheet.given == {("007", "proof"): Mark(2)}
+
+
 def test_a_sheet_under_another_name_is_reported(tmp_path):
     (tmp_path / "grades.csv").write_text("student,score\n007,2\n")
     sheet = read(tmp_path, f"{HEAD}{KEY},007,proof,5,2,", "Copy of marks.csv")
