@@ -56,6 +56,7 @@ class Examiner:
     def __init__(self, shell: Any, characters: int, file_bytes: int) -> None:
         self.shell, self.folder = shell, os.getcwd()
         self.given: dict[str, Any] = {}
+        self.displaced: dict[str, Any] = {}
         shell.examiner = self
         _stop_floods(shell, characters)
         _run_on(shell)
@@ -79,18 +80,24 @@ class Examiner:
         exec(functions, names)  # made afresh, they look up their own names here too
         return names
 
-    def put_back(self, functions: str, asked: list[str]) -> None:
-        """Undo any reuse of the set's names or Python's. Reply if there was one."""
+    def put_back(self, functions: str, answers: list[str]) -> None:
+        """Undo any reuse of the set's names or Python's, and reply with those names."""
         theirs, ours = self.shell.user_ns, dict(self.given)
         exec(functions, ours)
-        del ours["__builtins__"]
         ours |= self.given
         for name in vars(builtins).keys() & theirs.keys() - ours.keys():
-            if name[0] != "_" and not callable(theirs[name]):
+            if not callable(theirs[name]):
                 ours[name] = getattr(builtins, name)
-        reused = [k for k in ours if k not in asked and theirs.get(k) is not ours[k]]
+        names = [name for name in ours if name[0] != "_" and name not in answers]
+        reused = [name for name in names if theirs.get(name) is not ours[name]]
+        self.displaced |= self._theirs(reused)
         theirs.update({name: ours[name] for name in reused})
-        self._reply(reused=bool(reused))
+        self._reply(reused=reused)
+
+    def give_back(self) -> None:
+        """Undo ``put_back``, since another answer may need the student's meaning."""
+        self.shell.user_ns.update(self.displaced)
+        self.displaced = {}
 
     def _reply(self, **parts: object) -> None:
         self.shell.payload_manager.write_payload({"source": "examiner", **parts})

@@ -13,7 +13,7 @@ from coursework.notes import Kind, Note
 from coursework.running.kernel import CUT, Conditions, Kernel, fresh_kernel
 from coursework.running.questions import Question
 from coursework.running.result import Cell, Outcome, Result
-from coursework.source import assigned, definitions
+from coursework.source import assigned, defined, definitions
 
 STOPS = {
     Outcome.TIMED_OUT: Kind.TIMED_OUT,
@@ -30,7 +30,6 @@ class Sitting:
     """Fills in outputs and outcomes. After a fatal step, it starts again without it."""
 
     kernel: Kernel
-    reused: bool  # whether this kernel has had one of the set's names put back
 
     def __init__(
         self, cells: list[Cell], questions: dict[str, Question], conditions: Conditions
@@ -47,7 +46,8 @@ class Sitting:
                 try:
                     self._in_order()
                     self._again_at_the_end()
-                    self._with_the_set_s_names()
+                    for index in range(len(self.code)):
+                        self._with_names_put_back(index, Kind.PASSED_WITH_NAMES)
                     self._with_the_model()
                     return
                 except DeadKernelError:
@@ -122,19 +122,25 @@ class Sitting:
             if cell.outcome in FAILS and self._may_try_again(index):
                 self._try_again(index, Kind.PASSED_LATER)
 
-    def _put_back(self, question: Question) -> None:
-        reply = self.kernel.call("put_back", question.given, [*question.asked])
-        self.reused |= bool(reply.get("reused"))
-
-    def _with_the_set_s_names(self) -> None:
+    def _with_names_put_back(self, index: int, how: Kind) -> None:
         """A cell such as ``math = 85``, run last at home, may stand above an answer."""
-        self.reused = False
-        for index, cell in enumerate(self.code):
-            if cell.outcome in FAILS and self._may_try_again(index):
-                put_back = partial(self._put_back, self.questions[cell.name])
-                self._step("names", index, put_back)
-                if self.reused:
-                    self._redo(index, put_back, Kind.PASSED_WITH_NAMES)
+        if self.code[index].outcome not in FAILS or not self._may_try_again(index):
+            return
+        question = self.questions[self.code[index].name]
+        theirs = question.asked.union(
+            *(assigned(cell.source) for cell in self.code if cell.role == "answer"),
+            *(defined(cell.source) for cell in self.code if cell.role == "own"),
+        )
+        reused = []
+
+        def put_back() -> None:
+            reply = self.kernel.call("put_back", question.given, [*theirs])
+            reused.extend(reply.get("reused", []))
+
+        self._step("put back", index, put_back)
+        if reused:
+            self._redo(index, put_back, how)
+            self._step("give back", index, partial(self.kernel.call, "give_back"))
 
     def _with_the_model(self) -> None:
         """One slip costs once: try a failed test with the earlier answers put right.
@@ -152,12 +158,9 @@ class Sitting:
             if not wrong or not self._may_try_again(index):
                 continue
             models = [answer.model for answer in question.earlier]
-            lend = partial(self._lend, question, models, wrong)
+            lend = partial(self.kernel.call, "lend", question.given, models, wrong)
             self._redo(index, lend, Kind.PASSED_WITH_MODEL)
-
-    def _lend(self, question: Question, models: list[str], wrong: list[str]) -> None:
-        self._put_back(question)
-        self.kernel.call("lend", question.given, models, wrong)
+            self._with_names_put_back(index, Kind.PASSED_WITH_MODEL)
 
     def _redo(self, index: int, mend: Callable[[], object], how: Kind) -> None:
         """Try a test again, and first the cells that may have used a wrong value."""

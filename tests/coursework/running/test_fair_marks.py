@@ -139,10 +139,22 @@ def test_a_reused_name_costs_a_right_answer_nothing(tmp_path):
     hand_in(tmp_path / "in", "right.ipynb", after(notebook, "q1_code", reuse))
     cell_of(notebook, "q1_code")["source"] += "\nnearest_forecast = lambda *_: 0"
     hand_in(tmp_path / "in", "wrong.ipynb", notebook)
+    helper = after(solved(load("ps7"), ["q6_plot"]), "q1_code", "def binomial(*_): ...")
+    hand_in(tmp_path / "in", "helper.ipynb", helper)
     results = run_batch("ps7", tmp_path / "in")
+    assert "q4_truth" in lost(results["helper"])  # a helper is the student's own work
     assert lost(results["right"]) == {}
     assert [note.kind for note in results["right"].notes] == [Kind.PASSED_WITH_NAMES]
     assert [name[:2] for name in lost(results["wrong"])] == ["q1"]
+
+
+def test_a_slip_costs_once_where_an_answer_needs_a_reused_name(tmp_path):
+    notebook = after(solved(load(TINY)), "setup", "dir = -1")
+    cell_of(notebook, "double_code")["source"] = "def double(x):\n    return x"
+    right = "def negate(x):\n    return dir * (double(x) - x)"
+    cell_of(notebook, "negate_code")["source"] = right
+    hand_in(tmp_path / "in", "a.ipynb", notebook)
+    assert run_batch(TINY, tmp_path / "in")["a"].passed == {"negating"}
 
 
 def test_a_fatal_slip_costs_once_and_a_fatal_trial_nothing(tmp_path):
