@@ -52,11 +52,13 @@ def secrets(problem_set: ProblemSet) -> list[tuple[str, str]]:
     return found
 
 
-def _last_cell(set_name: str) -> str:
+def _last_cell(problem_set: ProblemSet) -> str:
     """It is copied in whole, since a student may have nothing but the notebook."""
     source = Path(__file__).with_name("last_cell.py").read_text("utf-8")
     function = source[source.index(f"def {LAST_CELL}") :]
-    return f"{function}\n\n{LAST_CELL}({set_name!r}, globals())"
+    cells = problem_set.notebook.cells
+    answers = " ".join(name_of(c) for c in cells if role(c) in ("answer", "written"))
+    return f"{function}\n\n{LAST_CELL}({problem_set.name!r}, {answers!r}, globals())"
 
 
 def _fingerprint(sources: list[str]) -> str:
@@ -83,7 +85,7 @@ def student_copy(problem_set: ProblemSet) -> NotebookNode:
                 del cell.attachments[name]
         cell.id = name_of(cell)[:64] or f"text-{number}"
         if name_of(cell) == LAST_CELL:
-            cell.source = _last_cell(problem_set.name)
+            cell.source = _last_cell(problem_set)
             cell.metadata.jupyter = NotebookNode(source_hidden=True)
         if name_of(cell):
             cell.source = header(cell) + cell.source.rstrip()

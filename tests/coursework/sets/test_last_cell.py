@@ -3,6 +3,7 @@
 import json
 import sys
 from types import SimpleNamespace
+from urllib.parse import quote
 
 import pytest
 from course_kit import cell_of, code, hand_in, solved
@@ -73,6 +74,28 @@ def test_it_lists_failed_checks_blanks_and_lost_pictures(notebook, report, tmp_p
         "The answer q6_proof is blank.",
         *(f"The picture {name} would not travel: paste it in." for name in lost),
     ]
+
+
+def test_it_sees_a_deleted_answer_and_every_way_to_link(notebook, report, tmp_path):
+    notebook["cells"].remove(cell_of(notebook, "q6_proof"))
+    name = "Ada's shot (12).png"
+    notebook["cells"] += [
+        markdown(f"![](attachment:{quote(name)})", attachments={name: PHOTO["a.png"]}),
+        markdown("![][one] ![][two]\n\n[one]: p.jpg\n[two]: <data:image/png;base64,A>"),
+        code("# Image('old.png')"),
+    ]
+    hand_in(tmp_path, "ps1.ipynb", notebook)
+    assert report(notebook)[1:] == [
+        "The picture p.jpg would not travel: paste it in.",
+        "The cell for q6_proof is missing.",
+    ]
+
+
+def test_it_runs_though_python_s_names_were_reused(notebook, report, tmp_path):
+    reuse = "\nlist = dict = str = map = print = any = bool = tuple = [1]"
+    cell_of(notebook, "q5_code")["source"] += reuse
+    hand_in(tmp_path, "ps1.ipynb", notebook)
+    assert report(notebook)[0] == "In ps1.ipynb, as last saved:"
 
 
 def test_jupyter_says_which_file_it_is(notebook, report, tmp_path, monkeypatch):

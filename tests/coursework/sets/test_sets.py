@@ -187,7 +187,8 @@ def test_it_begins_with_the_common_advice_and_ends_with_the_last_cell(problem_se
     cells, first = student_copy(problem_set).cells, student_copy(load("ps1")).cells
     assert "**Mathematics.**" in cells[1].source and "**Photos.**" in cells[1].source
     assert [cells[i].source for i in (1, -2)] == [first[i].source for i in (1, -2)]
-    assert cells[-1].source.endswith(f"{LAST_CELL}({problem_set.name!r}, globals())")
+    call = cells[-1].source.rpartition("\n")[2]
+    assert call.startswith(f"{LAST_CELL}({problem_set.name!r}, ")
 
 
 @pytest.mark.parametrize(
