@@ -23,7 +23,6 @@ ATTACHMENT = re.compile(
     re.IGNORECASE,
 )
 EARLIER = {"old", "older", "draft", "backup", "bak", "copy", "scratch", "original"}
-LATER = {"final", "new", "latest", "fixed", "corrected", "revised", "updated"}
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,7 @@ def _best_first(
         named = set_name.casefold() in base.casefold()
         answered = bool(progress(claim.upload))
         words = set(re.findall(r"[^\W\d_]+", claim.path.casefold()))
-        label = bool(words & LATER) - bool(words & EARLIER)
+        label = ("final" in words) - bool(words & EARLIER)
         return answered, fullest, label, named, numbers, claim.upload.name
 
     return sorted(notebooks, key=merit, reverse=True) if notebooks[1:] else notebooks

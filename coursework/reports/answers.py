@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 
 from coursework.intake.parse import HEADER
+from coursework.intake.submissions import Submission
 from coursework.notes import Refused
 from coursework.reports import pictures
 from coursework.running.batch import Work
@@ -90,12 +91,12 @@ def is_blank(work: Work, question: str) -> bool:
     )
 
 
-def fingerprint(work: Work) -> str:
-    """A hash of what a marker reads: the notebook, and the attachments with it."""
+def fingerprint(submission: Submission, notebook: str) -> str:
+    """A hash of what a marker reads, from the notebook's hash and the attachments."""
     beside = []
-    for upload in work.submission.attachments:
+    for upload in submission.attachments:
         with suppress(Refused):
             beside.append(pictures.digest(upload.read()))
     if not beside:
-        return work.digest
-    return hashlib.sha256(" ".join([work.digest, *sorted(beside)]).encode()).hexdigest()
+        return notebook
+    return hashlib.sha256(" ".join([notebook, *sorted(beside)]).encode()).hexdigest()

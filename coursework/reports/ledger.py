@@ -1,12 +1,17 @@
 """What an output folder remembers: its set, its files, and the marks seen so far."""
 
+import hashlib
 from collections import Counter
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from html import escape
 from pathlib import Path
 from typing import Any
 
 from coursework import files
+from coursework.intake.submissions import Submission
+from coursework.notes import Refused
+from coursework.reports.answers import fingerprint
 from coursework.reports.marks import Mark, Marks
 
 PLACE = Path("state", "ledger.json")
@@ -55,17 +60,25 @@ class Ledger:
     def save(self, out: Path) -> None:
         files.save_record(out / PLACE, asdict(self) | {"with_photos": True})
 
-    def follow(self, numbers: dict[str, str]) -> None:
-        """Carry over the record of a student who has a new name but the same number."""
-        new = {n: s for s, n in numbers.items() if n and s not in self.digests}
-        for old in sorted(set(self.digests) - set(numbers)):
-            if "_" in old and (name := new.pop(old.rpartition("_")[2], "")):
-                records: list[dict[str, Any]] = [self.digests, self.marked, self.late]
-                for record in [*records, *self.shares.values()]:
-                    if old in record:
-                        record[name] = record.pop(old)
-                earlier = [past for past, now in self.former.items() if now == old]
-                self.former |= dict.fromkeys([*earlier, old], name)
+    def follow(self, submissions: list[Submission]) -> list[str]:
+        """Carry over the record of each student who has only changed their name.
+
+        They have the same number and the same work. Return who they are.
+        """
+        new = {s.number: s for s in submissions if s.student not in self.digests}
+        renamed = []
+        for old in sorted(set(self.digests) - {s.student for s in submissions}):
+            found = new.pop(old.rpartition("_")[2], None) if "_" in old else None
+            if not (found and found.number and _is_same(found, self.digests[old])):
+                continue
+            records: list[dict[str, Any]] = [self.digests, self.marked, self.late]
+            for record in [*records, *self.shares.values()]:
+                if old in record:
+                    record[found.student] = record.pop(old)
+            earlier = [past for past, now in self.former.items() if now == old]
+            self.former |= dict.fromkeys([*earlier, old], found.student)
+            renamed.append(f"{found.student} (was {old})")
+        return renamed
 
     def changed(self, marks: Marks, students: list[str]) -> list[str]:
         """The marks that differ from the last run's, as after an outdated download."""
@@ -133,6 +146,13 @@ class Ledger:
                     waiting = marks.of(student, question).value is None
                     if waiting or marker not in markers:
                         del shares[student]
+
+
+def _is_same(submission: Submission, recorded: str) -> bool:
+    digest = ""
+    with suppress(Refused):
+        digest = hashlib.sha256(submission.read()[0]).hexdigest()
+    return bool(recorded) and recorded in (digest, fingerprint(submission, digest))
 
 
 def _set_in_feedback(out: Path, set_name: str) -> str:

@@ -1,7 +1,7 @@
-// The marking page. An entry is {mark, comment, ticked, file}: it comes from this
+// The marking page. An entry is {mark, comment, ticked, file, stamp}: it comes from this
 // browser's storage if the marker has touched the answer, and otherwise from the sheets.
 const $ = (id) => document.getElementById(id);
-const { sheet, question, points, lines, answers, kept } = JSON.parse($("data").textContent);
+const { sheet, question, points, lines, answers, kept, written } = JSON.parse($("data").textContent);
 const templates = document.querySelectorAll("template");
 const rows = [...$("lines").children].map((row) => row.querySelectorAll("input"));
 let place = 0;
@@ -36,26 +36,24 @@ const isDue = (answer) => ![gist(answer.saved), recall(`sent ${answer.key}`)].in
 const current = () => entryOf(answers[place]);
 const givenFor = (line) => current().ticked.find(({ text }) => text === line.text)?.given ?? 0;
 
-// A row that was edited after this browser downloaded it is a correction, and stands.
-function takeCorrection(answer) {
-  if (!answer.ours) return;
+// Bring what this browser holds up to date with the sheets, as this page knows them.
+function catchUp(answer) {
+  for (const key of answer.former.filter((key) => !recall(`moved ${key}`))) {
+    remember(answer.key, recall(answer.key) ?? recall(key));
+    remember(`moved ${key}`, true);
+  }
+  // A row that bears the entry's stamp is that entry, with any correction made to it since.
   const entry = recall(answer.key);
-  const sent = entry && gist(entry) === recall(`sent ${answer.key}`);
-  if (meet(answer, answer.saved) && sent) remember(answer.key, null);
-}
-
-// Note a version of a row, and say whether it is new to this browser.
-function meet(answer, entry) {
-  const met = recall(`met ${answer.key}`) ?? [];
-  if (met.includes(gist(entry))) return false;
-  remember(`met ${answer.key}`, [...met, gist(entry)]);
-  return true;
+  if (answer.ours && entry?.stamp === answer.saved.stamp && written > (entry.written ?? 0)) {
+    remember(answer.key, { ...answer.saved, written });
+  }
 }
 
 function change(parts) {
   // A comment alone does not say that the mark suits a file which has changed.
   const file = "mark" in parts || current().mark === null ? answers[place].file : current().file;
-  remember(answers[place].key, { ...current(), ...parts, file });
+  const stamp = `edit-${Date.now().toString(36)}`;
+  remember(answers[place].key, { ...current(), ...parts, file, stamp });
   showEntry();
 }
 
@@ -190,15 +188,15 @@ function turnPhotos() {
 // The sheet. It replaces this page's earlier download, so it holds those marks too.
 function download() {
   const asText = (text) => text.replace(/(^|[;\t\r\n])(?=[\s"]*[-=+@＝＋－＠])/g, "$1'");
-  const table = [["key", "student", "question", "out_of", "mark", "comment", "ticked", "file"]];
+  const table = [["key", "student", "question", "out_of", "mark", "comment", "ticked", "file", "stamp"]];
   for (const answer of [...answers, ...kept].filter((a) => recall(a.key) || a.ours)) {
-    const { mark, comment, ticked, file } = entryOf(answer);
+    const { mark, comment, ticked, file, stamp = "" } = entryOf(answer);
     const ticks = ticked.map((line) => `[${line.given} of ${line.points}] ${line.text}`).join(" ");
     // A mark of 2 beside the comment 5 would be taken for a mistyped 2,5.
     const value = Number.isInteger(mark) && /^\d+$/.test(comment.trim()) ? mark.toFixed(1) : mark;
-    table.push([answer.key, "", question, points, value ?? "", asText(comment.trim()), asText(ticks), file]);
+    const texts = [comment.trim(), ticks, file, stamp].map(asText);
+    table.push([answer.key, "", question, points, value ?? "", ...texts]);
     remember(`sent ${answer.key}`, gist(entryOf(answer)));
-    meet(answer, entryOf(answer));
   }
   const quote = (cell) => (/[",;\t\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
   const text = table.map((row) => row.map(quote).join(",") + "\r\n").join("");
@@ -258,7 +256,7 @@ function actionFor({ key, target, ctrlKey, metaKey, altKey, isComposing }) {
 }
 
 function start() {
-  [...answers, ...kept].forEach(takeCorrection);
+  [...answers, ...kept].forEach(catchUp);
   addEventListener("keydown", (event) => {
     const action = actionFor(event);
     if (action) {

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import time
 from collections import Counter
 from dataclasses import dataclass, field
 from html import escape
@@ -132,9 +133,10 @@ def _row(key: str, mark: Mark, file: str, sheet: str) -> dict[str, object]:
             for given, line in rubric.ticked(mark.ticked)
         ],
         "file": file,
+        "stamp": mark.stamp,
     }
     ours = DOWNLOADED.sub("", mark.sheet) == sheet
-    return {"key": key, "sheet": mark.sheet, "ours": ours, "saved": saved}
+    return {"key": key, "sheet": mark.sheet, "ours": ours, "saved": saved, "former": []}
 
 
 def _rows(
@@ -150,7 +152,11 @@ def _rows(
         key, now = key_of(grade.student, marks.set_name), file_tag(grade.fingerprint)
         mark = others.pop(key, Mark())
         marked = (mark.file or "file-earlier") if question in grade.outdated else now
-        rows.append(_row(key, mark, marked, sheet) | {"file": now})
+        names = [
+            old for old, new in marks.former.items() if new == grade.student != old
+        ]
+        former = [key_of(name, marks.set_name) for name in names]
+        rows.append(_row(key, mark, marked, sheet) | {"file": now, "former": former})
     kept = [_row(key, mark, mark.file, sheet) for key, mark in others.items()]
     return {"answers": rows, "kept": [row for row in kept if row["ours"]]}
 
@@ -182,6 +188,7 @@ def page(
     sheet = "-".join(filter(None, ["marks", set_name, question.name, marker]))
     data = {
         "sheet": sheet,
+        "written": time.time(),  # an older page must not undo what a newer one learnt
         "question": question.name,
         "points": question.points,
         "lines": [

@@ -32,6 +32,7 @@ class Mark:
     comment: str = ""
     ticked: str = ""  # rubric lines, as rubric.ticked reads them
     file: str = ""  # which file the marking page showed; one for each row that agrees
+    stamp: str = field(default="", compare=False)  # of the last edit in a marking page
     sheet: str = field(default="", compare=False)  # the name of the sheet
     where: str = field(default="", compare=False)
 
@@ -59,7 +60,8 @@ class Marks:
         self.absent: dict[tuple[str, str], Mark] = {}  # by key and question
         self.warnings: list[str] = []
         self.has_format_1 = False
-        self._roll = Roll(students, former or {})
+        self.former = former or {}
+        self._roll = Roll(students, self.former)
         self._layout = COLUMNS, ",", "utf-8"  # of the end of marks.csv
         self._listed: set[tuple[str, str]] = set()  # the rows that marks.csv has
         self.sheets = sorted(filter(_is_csv, out.glob("[Mm]arks*")))
@@ -94,9 +96,10 @@ class Marks:
                 if self._is_aside(row, where):
                     continue
                 student, question = self._student(row, path), self._question(row)
-                mark = replace(self._mark(row, question, where), sheet=path.name)
+                mark = self._mark(row, question, where)
             except ValueError as error:
                 raise ValueError(f"{where}: {error}") from None
+            mark = replace(mark, stamp=row["stamp"], sheet=path.name)
             if is_main:
                 self._listed.add((student, question))
             if student and mark != Mark():
@@ -181,7 +184,8 @@ class Marks:
         if text.lower() in NO_MARK:
             self.warnings.append(f"{where}: {text!r} is taken as not marked yet")
             text = ""
-        if not text and question not in self.points and row["out_of"]:
+        stray = from_number(row["out_of"]) not in (None, *self.points.values())
+        if not text and question not in self.points and stray:
             raise ValueError("an adjustment goes under mark, and not under out_of")
         if not text:
             return Mark(None, from_text(comment), where=where)
@@ -264,7 +268,8 @@ def _row(columns: list[str], cells: list[str], delimiter: str) -> dict[str, str]
             "more cells than headings: put quotes round a comment or a mark that "
             f"contains {delimiter!r}, and give each row a line of its own"
         )
-    row = dict.fromkeys([*COLUMNS, "ticked", "file"], "") | dict(zip(columns, cells))
+    row = dict.fromkeys([*COLUMNS, "ticked", "file", "stamp"], "")
+    row |= zip(columns, cells)
     whole, part = row["mark"], row["comment"]
     if delimiter == "," and whole.lstrip("+-").isdecimal() and part.isdecimal():
         raise ValueError(f"is the mark {whole},{part}? Write {whole}.{part}")

@@ -29,7 +29,7 @@ class Reports:
         self.students = [submission.student for submission in submissions]
         self.questions = rubric.questions(problem_set)
         self.ledger = Ledger.load(self.out, problem_set.name)
-        self.ledger.follow({s.student: s.number for s in submissions})
+        self.renamed = self.ledger.follow(submissions)
         self._read_marks()
         self.book, self.filled = None, self.out / "gradebook.csv"
         if export := options.gradebook:
@@ -83,7 +83,7 @@ class Reports:
         if entry and entry.late is not None:
             self.ledger.late[student] = entry.late
         named = submission.system == Names.CANVAS
-        fingerprint = answers.fingerprint(work)
+        fingerprint = answers.fingerprint(submission, work.digest)
         self.ledger.widen(student, work.digest, fingerprint)
         return Grade(
             work,
@@ -122,6 +122,7 @@ class Reports:
         page = overview.page(self.problem_set, self.questions, grades, names)
         files.write(self.out / "overview.html", page)
         lists = {"Late": [grade.student for grade in grades if grade.late]}
+        lists["Renamed, with their marks"] = self.renamed
         lists["Marks changed since the last run"] = changed
         if self.book:
             scores = {grade.student: grade.final for grade in grades}

@@ -39,12 +39,14 @@ def test_marks_follow_the_number_through_changes_of_name(folder, out):
 
     called("Participant_1")
     enter_marks(out, {("Participant_1", "proof"): ("2", "")})
-    for name in ("Ada Old_1", "Ada New_1", "Ada New_1", "Ada Old_1"):
+    assert "marks: Ada_1 (was Participant_1)" in called("Ada_1")[1]
+    for name in ("Ada Lee_1", "Ada Lee_1", "Ada_1"):
         row, summary = called(name)
         assert (row["proof"], row["status"]) == ("2", "graded")
         assert "warning" not in summary
-    assert "changed after the marking" in called("Ada Last_1", "Odd.")[0]["status"]
-    assert called("Ada Last_11")[0]["proof"] == ""
+    assert called("Ada_11")[0]["proof"] == ""
+    row, summary = called("Zoe_1", "Other work, as after a rehearsal.")
+    assert row["proof"] == "" and "kept but not used" in summary
 
 
 def test_no_file_beside_a_notebook_passes_unmentioned(folder, out):

@@ -1,6 +1,7 @@
 """Mark a class in Chromium, as its assistants would."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -181,6 +182,7 @@ def test_a_correction_to_a_download_outlasts_the_next_one(page, grade, out):
     page.keyboard.type("2")
     sheet = out / download(page, out)
     grade()
+    older = Path(shutil.copy(out / "marking" / "proof.html", out))
     sheet.write_bytes(sheet.read_bytes().replace(b",5,2,,", b",5,4,On appeal.,"))
     assert "last run: adalovelace, proof (was 2, now 4)" in grade()[0]
     page.reload()
@@ -190,12 +192,41 @@ def test_a_correction_to_a_download_outlasts_the_next_one(page, grade, out):
     assert [row["proof"] for row in grade()[1].values()][:2] == ["4", "5"]
     assert b"On appeal." in sheet.read_bytes()
 
-    go_to(page, "Two")  # her own second thoughts stand, though the page is older
-    page.reload()
-    page.keyboard.type("0")
+    page.goto(older.as_uri())  # which knows of no correction
     download(page, out)
+    assert grade()[1]["adalovelace"]["proof"] == "4"
+
+
+def test_only_a_correction_to_her_latest_mark_replaces_it(page, grade, out, tmp_path):
+    grade()
+    page.goto((out / "marking" / "proof.html").as_uri())
+    go_to(page, "One")
+    page.keyboard.type("2")
+    sheet = out / download(page, out)
+    page.keyboard.type("1")
+    download(page, tmp_path)  # not yet sent
+    enter_marks(out, {("adalovelace", "proof"): ("", "From the lecturer.")})
+    grade()
     page.reload()
-    assert page.input_value("#mark") == "0"
+    assert page.input_value("#mark") == "5"
+    download(page, out)
+    sheet.write_bytes(sheet.read_bytes().replace(b",5,5,", b",5,2,"))
+    grade()
+    page.reload()
+    assert page.input_value("#mark") == "2"
+
+
+def test_work_in_progress_follows_a_change_of_name(page, folder, out):
+    name = "{}_1_assignsubmission_file"
+    hand_in(folder / name.format("Participant"), "tiny.ipynb", answering("Even."))
+    report(folder, out)
+    page.goto((out / "marking" / "proof.html").as_uri())
+    page.keyboard.type("f")
+    (folder / name.format("Participant")).rename(folder / name.format("Ada"))
+    report(folder, out)
+    page.reload()
+    download(page, out)
+    assert report(folder, out)[1]["Ada_1"]["proof"] == "5"
 
 
 def test_a_download_keeps_the_mark_of_an_absent_student(page, grade, folder, out):
