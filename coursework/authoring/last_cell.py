@@ -10,7 +10,7 @@ def before_you_hand_in(set_name: str, answers: str, names: "dict[str, object]") 
     import re
 
     # The notebook may have given these names other meanings.
-    from builtins import bool, dict, list, print, str, tuple  # noqa: UP029
+    from builtins import any, bool, dict, list, print, str, tuple  # noqa: UP029
     from pathlib import Path
     from typing import Any
     from urllib.parse import unquote
@@ -43,7 +43,7 @@ def before_you_hand_in(set_name: str, answers: str, names: "dict[str, object]") 
         kinds = ("image/png", "image/jpeg", "image/gif", "image/webp")
         text = unquote(re.sub(r"`[^`]*`", "", source))
         for name, bundle in cell.get("attachments", {}).items():
-            if [kind for kind in kinds if kind in bundle]:
+            if any(kind in bundle for kind in kinds):
                 text = text.replace(f"attachment:{name}", "data:image/png")
         linked = r"(?:!\[[^\]]*\]\(<?|<img\b[^>]*?src=[\"']?)([^)\"'>]+)"
         links = re.findall(linked, text)
