@@ -61,7 +61,7 @@ def _attachment(upload: Upload, answer: Answer, viewer: pages.Viewer) -> str:
 
 def _unseen(submission: Submission) -> str:
     """The other files by their kind, since a name may give the student away."""
-    others = [u for u in submission.beside if u not in submission.attachments]
+    others = set(submission.beside) - set(submission.attachments)
     kinds = Counter(PurePosixPath(upload.name).suffix[:6].lower() for upload in others)
     parts = [f"{count} × {kind or 'other'}" for kind, count in sorted(kinds.items())]
     several = any(note.kind == Kind.SEVERAL_NOTEBOOKS for note in submission.notes)
