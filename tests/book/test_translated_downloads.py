@@ -23,7 +23,8 @@ def test_a_translated_chapter_runs_in_jupyter_with_no_missing_glyph(code):
     assert all(re.search("[\u3040-\u9fff]", text) for text in alts + asked)
 
 
-@pytest.mark.filterwarnings("error:Glyph .* missing")
+# Drawing collects garbage, which may be what another test left.
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 def test_titles_legends_and_ticks_are_drawn_in_the_language(monkeypatch):
     shown, drawn = [], []
     monkeypatch.setattr("IPython.display.display", lambda b, raw: shown.append(b))

@@ -188,7 +188,9 @@ def test_it_begins_with_the_common_advice_and_ends_with_the_last_cell(problem_se
     assert "**Mathematics.**" in cells[1].source and "**Photos.**" in cells[1].source
     assert [cells[i].source for i in (1, -2)] == [first[i].source for i in (1, -2)]
     call = cells[-1].source.rpartition("\n")[2]
-    assert call.startswith(f"{LAST_CELL}({problem_set.name!r}, ")
+    assert re.fullmatch(
+        rf"{LAST_CELL}\({problem_set.name!r}, '[\w ]+', globals\(\)\)", call
+    )
 
 
 @pytest.mark.parametrize(
