@@ -10,7 +10,7 @@ from coursework.marks.log import Log, locked
 from coursework.marks.older import Older
 from coursework.options import Options
 from coursework.problem_set import SETS, ProblemSet
-from coursework.reports import account, exports, folder, gradebook, words
+from coursework.reports import account, exports, folder, gradebook
 from coursework.running.batch import Batch, Work
 from coursework.running.sandbox import Sandbox, choose
 
@@ -53,7 +53,7 @@ def grade(problem_set: ProblemSet, handed_in: Path, options: Options) -> str:
         roster.store(members, out)
 
         lists |= about_sheets | account.of_grades(log, grades)
-        lists["passed over"] = [words.say(note) for note in passed_over]
+        lists["passed over"] = [str(note) for note in passed_over]
         lists["to mark"] = folder.write_marking(log, problem_set, grades, team, older)
         lists["by hand"] = folder.write_feedback(out, problem_set, grades)
         if options.gradebook:

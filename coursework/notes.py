@@ -1,78 +1,64 @@
-"""What grading has to say about a submission, as values. The reports give the words."""
+"""What grading has to say about a submission."""
 
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from typing import Self
+
+# The student is told; the instructor checks, as a mark may be unfair; or it only shows
+# in the status.
+TELL, CHECK, BOTH, SHOW = "tell", "check", "tell check", "show"
 
 
 class Kind(StrEnum):
-    """Beside each kind is what its note is about."""
+    """A kind of note, with its words and its use. {} is what the note is about."""
 
-    # Why there is no score.
-    EMPTY = auto()
-    NOT_TEXT = auto()
-    CUT_OFF = auto()
-    NOT_A_NOTEBOOK = auto()
-    UNKNOWN_FORMAT = auto()  # the format
-    UNREADABLE = auto()  # the system's reason
-    NO_NOTEBOOK = auto()  # the files found, if any
-    TOO_LARGE = auto()  # the size and the limit, in MB
-    TOO_MANY_CELLS = auto()  # the limit
-    GRADER_FAILED = auto()  # the error
+    words: str
+    use: str
 
-    # These two are refusals if no test passed, and otherwise notes.
-    OTHER_SET = auto()  # the set that the notebook names
-    NO_QUESTIONS = auto()  # the set being graded
+    def __new__(cls, value: str, words: str = "", use: str = TELL) -> Self:
+        kind = str.__new__(cls, value)
+        kind._value_, kind.words, kind.use = value, words, use
+        return kind
 
-    # Each is about a list of cells, in which "" is one that the student added.
-    TIMED_OUT = auto()
-    OUT_OF_MEMORY = auto()
-    CRASHED = auto()
-    RESTORED = auto()
-    DUPLICATED = auto()
-    MISSING = auto()
-    PASSED_LATER = auto()
-    PASSED_WITH_NAMES = auto()  # passed once reused names were put back
-    PASSED_WITH_MODEL = auto()  # passed once earlier answers were put right
-    PASSED_AT_HOME = auto()
-    NEEDS_SOMETHING = auto()
-    UNDECIDED = auto()  # tests that may have failed through the grader's limits
-    TESTED_INSIDE = auto()  # tests that cannot cross to a process of their own
+    # Why there is no score. The last two are only notes if some test passed.
+    EMPTY = auto(), "unreadable: the file is empty"
+    NOT_TEXT = auto(), "unreadable: the file is not UTF-8 text"
+    CUT_OFF = auto(), "unreadable: the file is cut off, or is not JSON"
+    NOT_A_NOTEBOOK = auto(), "unreadable: the file is not a version 4 notebook"
+    UNKNOWN_FORMAT = auto(), "unreadable: format {}: update your copy of the book"
+    UNREADABLE = auto(), "unreadable: {}"
+    NO_NOTEBOOK = auto(), "no notebook: found {}"
+    TOO_LARGE = auto(), "too large: {first} MB; the limit is {rest} MB"
+    TOO_MANY_CELLS = auto(), "too large: the limit is {} cells"
+    GRADER_FAILED = auto(), "grader failed, run again: {}", CHECK
+    OTHER_SET = auto(), "the notebook says that it is {}", CHECK
+    NO_QUESTIONS = auto(), "the notebook has none of the questions of {}", CHECK
 
-    # Each is about the student's functions.
-    SHARED_HELPER = auto()  # several failed answers call it
-    DEFINED_TWICE = auto()  # a failed answer calls it
+    # About cells, where "" is one that the student added.
+    TIMED_OUT = auto(), "timed out in {}", BOTH
+    OUT_OF_MEMORY = auto(), "ran out of memory in {}", BOTH
+    CRASHED = auto(), "crashed in {}", BOTH
+    RESTORED = auto(), "restored deleted or changed cells: {}"
+    DUPLICATED = auto(), "duplicated cell {}: used each filled copy, in order"
+    MISSING = auto(), "missing cell {}", BOTH
+    PASSED_LATER = auto(), "passed only after the later cells had run: {}"
+    PASSED_WITH_NAMES = auto(), "passed once a reused name was put back: {}"
+    PASSED_WITH_MODEL = auto(), "passed once an earlier answer was put right: {}"
+    PASSED_AT_HOME = auto(), "passed in the file handed in, but not here: {}", CHECK
+    NEEDS_SOMETHING = auto(), "needs a package, a file or typed input: {}", BOTH
+    UNDECIDED = auto(), "the tests could not decide {}", SHOW
+    TESTED_INSIDE = auto(), "tested in the notebook's own process: {}", SHOW
+    OUTPUT_CUT = auto(), "output cut short"
 
-    OUTPUT_CUT = auto()
-    SEVERAL_NOTEBOOKS = auto()  # the one taken, then the others
-    FILES_LEFT_OUT = auto()  # files beside the notebook that could not be read
+    # About the student's functions and files.
+    SHARED_HELPER = auto(), "several failed answers call the same helper: {}", CHECK
+    DEFINED_TWICE = auto(), "defined more than once, and the last one failed: {}", BOTH
+    SEVERAL_NOTEBOOKS = auto(), "several files ({n}): took {first}, not {rest}", CHECK
+    FILES_LEFT_OUT = auto(), "too large to put beside the notebook: {}", BOTH
 
-    # What was passed over, and belongs to no student. Each is about paths.
-    EARLIER_OUTPUT = auto()
-    HIDDEN_FILES = auto()
-
-
-FOR_THE_INSTRUCTOR = {
-    Kind.GRADER_FAILED,
-    Kind.OTHER_SET,
-    Kind.NO_QUESTIONS,
-    Kind.PASSED_AT_HOME,
-    Kind.UNDECIDED,
-    Kind.TESTED_INSIDE,
-    Kind.SHARED_HELPER,
-    Kind.SEVERAL_NOTEBOOKS,
-    Kind.EARLIER_OUTPUT,
-    Kind.HIDDEN_FILES,
-}
-# After these, an automatic mark may be unfair.
-TO_CHECK = FOR_THE_INSTRUCTOR - {Kind.UNDECIDED, Kind.TESTED_INSIDE} | {
-    Kind.TIMED_OUT,
-    Kind.OUT_OF_MEMORY,
-    Kind.CRASHED,
-    Kind.NEEDS_SOMETHING,
-    Kind.MISSING,
-    Kind.DEFINED_TWICE,
-    Kind.FILES_LEFT_OUT,
-}
+    # About files that belong to no student.
+    EARLIER_OUTPUT = auto(), "passed over, as the output of an earlier run: {}", SHOW
+    HIDDEN_FILES = auto(), "passed over, as hidden files: {}", SHOW
 
 
 @dataclass(frozen=True)
@@ -80,9 +66,11 @@ class Note:
     kind: Kind
     about: tuple[str, ...] = ()
 
-    @property
-    def for_student(self) -> bool:
-        return self.kind not in FOR_THE_INSTRUCTOR
+    def __str__(self) -> str:
+        about = [name or "an added cell" for name in self.about] or ["an empty folder"]
+        return self.kind.words.format(
+            ", ".join(about), first=about[0], rest=", ".join(about[1:]), n=len(about)
+        )
 
 
 class Refused(Exception):

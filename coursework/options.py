@@ -1,6 +1,7 @@
-"""What an instructor chose for one run of the grade command."""
+"""What an instructor chose for one run of the grade command. --help explains each."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from pathlib import Path
@@ -20,15 +21,15 @@ class Names(StrEnum):
 class Options:
     out: Path
     limits: Limits = Limits()
-    jobs: int | None = None  # by default, one for each core
-    names: Names | None = None  # by default, told from the names if they leave no doubt
+    jobs: int | None = None
+    names: Names | None = None
     isolate: bool = True
-    sandbox: str | None = None  # by default, bubblewrap where it works, or else wasm
-    remove: tuple[str, ...] = ()  # students to take out of the class
-    replace: tuple[str, ...] = ()  # whose grade in the course system is overwritten
-    markers: tuple[str, ...] | None = None  # by default, those of the last run
+    sandbox: str | None = None
+    remove: Sequence[str] = ()
+    replace: Sequence[str] = ()
+    markers: Sequence[str] | None = None
     gradebook: Path | None = None
-    column: str | None = None  # Canvas's; by default, the one named for the set
+    column: str | None = None
 
     def __post_init__(self) -> None:
         if self.jobs is not None and self.jobs < 1:
@@ -37,19 +38,12 @@ class Options:
             raise ValueError("give --sandbox or --no-isolate, but not both")
         if self.column and not self.gradebook:
             raise ValueError("--column needs --gradebook")
-        if (
-            self.gradebook
-            and self.gradebook.resolve() == (self.out / "gradebook.csv").resolve()
-        ):
-            raise ValueError(
-                f"{self.gradebook} would be overwritten: give it another name"
-            )
-        markers = [name.casefold() for name in self.markers or ()]
-        for name in markers:  # each becomes the name of a folder
-            if (
-                not re.fullmatch(r"[^\W_][\w '-]{0,39}", name)
-                or markers.count(name) > 1
-            ):
+        written = (self.out / "gradebook.csv").resolve()
+        if self.gradebook and self.gradebook.resolve() == written:
+            raise ValueError(f"{written} would be overwritten: give it another name")
+        team = [name.casefold() for name in self.markers or ()]
+        for name in team:  # each becomes the name of a folder
+            if team.count(name) > 1 or not re.fullmatch(r"[^\W_][\w '-]{0,39}", name):
                 raise ValueError(
                     "--markers takes different names, of up to 40 letters, digits, "
                     f"spaces and hyphens, with commas between them: not {name!r}"

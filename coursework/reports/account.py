@@ -5,7 +5,7 @@ from pathlib import Path
 
 from coursework.marks.grades import Grade
 from coursework.marks.log import ADJUSTMENT, PAGE, Edit, Log
-from coursework.notes import TO_CHECK, Kind
+from coursework.notes import CHECK, Kind
 from coursework.reports import words
 from coursework.spreadsheet import number
 
@@ -70,10 +70,10 @@ def _changes(log: Log, grade: Grade) -> list[str]:
 def of_grades(log: Log, grades: list[Grade]) -> Lists:
     lists: Lists = defaultdict(list)
     for grade in grades:
-        name, notes = grade.student, [n for n in grade.notes if n.kind in TO_CHECK]
+        name, notes = grade.student, [n for n in grade.notes if CHECK in n.kind.use]
         undecided = grade.work.result.noted(Kind.UNDECIDED)
         lists["changed"] += _changes(log, grade)
-        lists["check"] += [f"{name}: {words.say(note)}" for note in notes]
+        lists["check"] += [f"{name}: {note}" for note in notes]
         lists["late"] += [name] * bool(grade.late)
         if len(changes := [f"{m.value:+g}" for m in grade.adjustments if m.value]) > 1:
             lists["adjustments"].append(f"{name} ({', '.join(changes)})")

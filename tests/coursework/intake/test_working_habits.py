@@ -88,7 +88,7 @@ def rows(tmp_path_factory):
             "attempt_never_run",
             "3",
             "passed once an earlier answer was put right: negating; "
-            "defined more than once, and the last definition failed: double; ",
+            "defined more than once, and the last one failed: double; ",
         ),
         ("helper", "0", "several failed answers call the same helper: scale; "),
     ],
