@@ -27,7 +27,7 @@ from coursework.files import digest
 from coursework.grade import grade
 from coursework.intake.restore import restore
 from coursework.intake.submissions import Submission
-from coursework.marks.log import PAGE, Edit, locked
+from coursework.marks.log import PAGE, Edit, Log
 from coursework.marks.sheets import iso
 from coursework.options import Options
 from coursework.problem_set import ProblemSet, load, name_of
@@ -79,19 +79,19 @@ def write_reports(problem_set: ProblemSet, folder: Path, out: Path) -> float:
 
 def add_edits(problem_set: ProblemSet, out: Path, count: int) -> None:
     """Mark the written answers in turn. Each edit replaces the one before."""
-    with locked(out, problem_set.name) as log:
-        answers: list[tuple[str, str, str]] = [
-            (student, question, log.latest("graded", student)["answers"][question])
-            for student in log.facts["graded"]
-            for question in problem_set.points("written")
-        ]
-        for number in range(len(log.edits), count):
-            answer = answers[number % len(answers)]
-            old = [edit.id for edit in log.edits_of(*answer[:2])[-1:]]
-            edit = Edit(digest(number), *answer, old, "Ann", PAGE, number % 5)
-            when, said = iso(number), f"Remark {number}: say why."
-            log.add(replace(edit, marked=when, comment=said, commented=when))
-        log.save()
+    log = Log(out, problem_set.name)
+    answers: list[tuple[str, str, str]] = [
+        (student, question, log.latest("graded", student)["answers"][question])
+        for student in log.facts["graded"]
+        for question in problem_set.points("written")
+    ]
+    for number in range(len(log.edits), count):
+        answer = answers[number % len(answers)]
+        old = [edit.id for edit in log.edits_of[answer[:2]][-1:]]
+        edit = Edit(digest(number), *answer, old, "Ann", PAGE, number % 5)
+        when, said = iso(number), f"Remark {number}: say why."
+        log.add(replace(edit, marked=when, comment=said, commented=when))
+    log.save()
 
 
 def browse(path: Path, count: int) -> tuple[float, list[float], int]:

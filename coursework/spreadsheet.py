@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 from coursework import files
 from radlib.tables.encodings import decode
@@ -14,6 +15,10 @@ from radlib.tables.encodings import decode
 COLUMNS = ("student", "score", "max_score", "status")  # with which grades.csv begins
 FORMULA = r"(?=[\s\"]*[-=+@＝＋－＠])"
 NUMBER = re.compile(r"'?([-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?)", re.ASCII)
+
+
+class AsTyped(str):
+    """A cell that the instructor typed, which is saved as it is."""
 
 
 def as_text(value: str) -> str:
@@ -43,9 +48,15 @@ def to_csv(rows: Iterable[Iterable[str]]) -> str:
     return text.getvalue()
 
 
-def save(path: Path, rows: Iterable[Iterable[str]]) -> None:
-    """Without a byte-order mark, Excel does not take the file for UTF-8."""
-    files.write(path, "\ufeff" + to_csv(rows))
+def save(path: Path, header: list[str], rows: Iterable[Iterable[object]]) -> None:
+    """No text becomes a formula. Excel needs the byte-order mark to read UTF-8."""
+    files.write(path, "\ufeff" + to_csv([header, *(map(_cell, row) for row in rows)]))
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, str):
+        return value if isinstance(value, AsTyped) else as_text(value)
+    return number(value)
 
 
 def headings(cells: list[str]) -> list[str]:

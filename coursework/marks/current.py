@@ -1,62 +1,8 @@
-"""Which edits count. The result does not depend on the order in which they came.
-
-An answer's mark and its comment are decided apart, so changing one leaves the other.
-"""
+"""Which edits count. The result does not depend on the order in which they came."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
-from coursework.marks.log import ADJUSTMENT, PAGE, Edit, Log
-
-
-@dataclass(frozen=True)
-class Mark:
-    """What the log says of one answer. Each list has the oldest edit first."""
-
-    answer: str
-    marks: list[Edit]  # the edits whose mark nothing replaces
-    comments: list[Edit]  # those whose comment nothing replaces
-    earlier: Edit | None  # the latest mark that another version of the answer has
-
-    @property
-    def standing(self) -> list[str]:
-        return list(dict.fromkeys(edit.id for edit in self.marks + self.comments))
-
-    @property
-    def deciding(self) -> list[Edit]:
-        """The instructor's latest mark, or else every marker's."""
-        given = [edit for edit in self.marks if edit.mark is not None]
-        own = [edit for edit in given if not edit.marker]
-        return [edit for edit in own if edit.marked == own[-1].marked] or given
-
-    @property
-    def conflict(self) -> bool:
-        return len({edit.mark for edit in self.deciding}) > 1
-
-    @property
-    def value(self) -> float | None:
-        return self.deciding[0].mark if self.deciding and not self.conflict else None
-
-    @property
-    def given_by(self) -> str:
-        return ", ".join({f"{e.author} gave {e.mark:g}": e for e in self.deciding})
-
-    @property
-    def comment(self) -> str:
-        """Every comment that stands, without the lines that an earlier one has."""
-        lines: list[str] = []
-        for edit in self.comments:
-            lines += [line for line in edit.comment.splitlines() if line not in lines]
-        return "\n".join(lines)
-
-    @property
-    def ticked(self) -> str:
-        agreeing = [edit for edit in self.marks if edit.mark == self.value]
-        return next((edit.ticked for edit in reversed(agreeing) if edit.ticked), "")
-
-    @property
-    def reopened(self) -> bool:
-        return bool(self.earlier and not self.marks)
+from coursework.marks.log import PAGE, Edit, Log
 
 
 def _standing(edits: list[Edit], time: Callable[[Edit], str]) -> list[Edit]:
@@ -76,16 +22,39 @@ def _standing(edits: list[Edit], time: Callable[[Edit], str]) -> list[Edit]:
     ]
 
 
-def mark_of(log: Log, student: str, question: str, answer: str) -> Mark:
-    edits = log.edits_of(student, question)
-    marks = _standing(edits, lambda edit: edit.marked)
-    comments = _standing(edits, lambda edit: edit.commented)
-    others = [e for e in marks if e.answer != answer and e.mark is not None]
-    own = ([e for e in part if e.answer == answer] for part in (marks, comments))
-    return Mark(answer, next(own), next(own), others[-1] if others else None)
+class Mark:
+    """What the log says of one answer. Its mark and its comment are decided apart."""
 
+    def __init__(self, log: Log, student: str, question: str, answer: str) -> None:
+        edits = log.edits_of[student, question]
+        marks = _standing(edits, lambda edit: edit.marked)
+        comments = _standing(edits, lambda edit: edit.commented)
+        self.answer = answer
+        self.marks = [edit for edit in marks if edit.answer == answer]
+        self.comments = [edit for edit in comments if edit.answer == answer]
+        self.standing = list(dict.fromkeys(e.id for e in self.marks + self.comments))
 
-def adjustments(log: Log, student: str) -> list[Mark]:
-    """One for each reason that was given, even if it was then withdrawn."""
-    reasons = sorted({edit.answer for edit in log.edits_of(student, ADJUSTMENT)})
-    return [mark_of(log, student, ADJUSTMENT, reason) for reason in reasons]
+        # The instructor's latest mark decides, or else every marker's.
+        given = [edit for edit in self.marks if edit.mark is not None]
+        own = [edit for edit in given if not edit.marker]
+        self.deciding = [e for e in own if e.marked == own[-1].marked] or given
+        values = {edit.mark for edit in self.deciding}
+        self.conflict = len(values) > 1
+        self.value = values.pop() if len(values) == 1 else None
+        ticks = [e.ticked for e in self.marks if e.ticked and e.mark == self.value]
+        self.ticked = ticks[-1] if ticks else ""
+        # If this answer has no mark, the latest that another version of it has.
+        others = [edit.mark for edit in marks if edit.mark is not None]
+        self.earlier = others[-1] if others and not self.marks else None
+
+    @property
+    def given_by(self) -> str:
+        return ", ".join({f"{e.author} gave {e.mark:g}": e for e in self.deciding})
+
+    @property
+    def comment(self) -> str:
+        """Every comment that stands, without the lines that an earlier one has."""
+        lines: list[str] = []
+        for edit in self.comments:
+            lines += [line for line in edit.comment.splitlines() if line not in lines]
+        return "\n".join(lines)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from coursework.files import check_format, digest
-from coursework.marks.current import mark_of
+from coursework.marks.current import Mark
 from coursework.marks.keys import KEY, StudentNames, shown_hash
 from coursework.marks.log import ADJUSTMENT, PAGE, Edit, Log
 from coursework.marks.sheets import Row
@@ -121,7 +121,7 @@ def parse(
     for row in sorted(rows, key=lambda row: row.cells["key"]):
         forms[row.sheet] += [row.cells["key"]] * ("~" in row.cells["key"])
     for row in rows:
-        try:
+        with row.naming_errors():
             if _is_aside(row.cells, names):
                 continue
             edit = edits[row.where] = _edit(row, problem_set, names, forms[row.sheet])
@@ -132,8 +132,6 @@ def parse(
                     "this one an empty key and a comment of its own"
                 )
             reasons[reason] = row.where
-        except ValueError as error:
-            raise ValueError(f"{row.where}: {error}") from None
     return edits
 
 
@@ -147,10 +145,10 @@ def _completed(log: Log, edit: Edit, hashes: dict[str, str], where: str) -> Edit
     copied = edit.answer in shown.values() and edit.answer != shown.get(edit.question)
     if copied or not edit.answer or (edit.question == ADJUSTMENT and not edit.replaces):
         answer = shown.get(edit.question, edit.answer)
-        ids = mark_of(log, edit.student, edit.question, answer).standing
+        ids = Mark(log, edit.student, edit.question, answer).standing
         edit = replace(edit, answer=answer, replaces=ids)
     replaced = [
-        e for e in log.edits_of(edit.student, edit.question) if e.id in edit.replaces
+        e for e in log.edits_of[edit.student, edit.question] if e.id in edit.replaces
     ]
     clears = edit.mark is None and edit.marked
     if edit.question == ADJUSTMENT and clears and not replaced:

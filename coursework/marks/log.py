@@ -6,8 +6,8 @@ After the heading, a line is an edit to a mark, or a fact such as a marker's sha
 import json
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,6 @@ from filelock import FileLock, Timeout
 
 from coursework import files
 
-NAME = "log.jsonl"
 WORK = Path("state", "work")  # copies of the students' files, named by their hashes
 PAGE = "marking page"  # the source of an edit that was not typed into a sheet
 ADJUSTMENT = "adjustment"  # in place of a question, it changes the total
@@ -54,82 +53,64 @@ def _checked(start: bytes) -> bytes:
 
 class Log:
     def __init__(self, out: Path, set_name: str) -> None:
-        self.out, self.path, self.set_name = out, out / NAME, set_name
-        self.id = uuid4().hex[:12]  # keeps two folders apart in a browser's storage
+        self.out, self.path, self.set_name = out, out / "log.jsonl", set_name
         self.edits: dict[str, Edit] = {}
+        self.edits_of: dict[tuple[str, str], list[Edit]] = defaultdict(list)
         self.facts: dict[str, dict[str, list[Any]]] = defaultdict(dict)  # oldest first
-        self._by_question: dict[tuple[str, str], list[Edit]] = defaultdict(list)
         self._lines = self.path.read_bytes().splitlines() if self.path.exists() else []
         for number, line in enumerate(self._lines, 1):
-            self._read(line, f"{self.path}, line {number}")
+            if line != _checked(line.rpartition(b', "check": ')[0]):
+                raise ValueError(f"{self.path}, line {number} is damaged: restore it")
+            self._apply(json.loads(line))
         if not self._lines and (out / WORK).exists():
-            raise ValueError(
-                f"{self.path} is missing or empty, and it held this folder's marks: "
-                "restore it from a backup"
-            )
-        if not self._lines:
-            self._append({"format": files.FORMAT, "set": set_name, "id": self.id})
+            raise ValueError(f"{self.path} is missing. It held the marks: restore it")
+        if not self._lines:  # the id keeps two folders apart in a browser's storage
+            self._append(format=files.FORMAT, set=set_name, id=uuid4().hex[:12])
 
-    def _read(self, line: bytes, where: str) -> None:
-        if line != _checked(line.rpartition(b', "check": ')[0]):
-            raise ValueError(f"{where} is damaged: restore the log from a backup")
-        record = json.loads(line)
+    def _apply(self, record: dict[str, Any]) -> None:
         if "format" in record:
             files.check_format(record["format"], str(self.path))
-            check_set(record["set"], self.set_name)
-            self.id = record["id"]
+            self.check_set(record["set"])
+            self.id: str = record["id"]
         elif "edit" in record:
-            self._hold(Edit(**record["edit"]))
+            edit = self.edits[record["edit"]["id"]] = Edit(**record["edit"])
+            self.edits_of[edit.student, edit.question].append(edit)
         else:
-            kind, key = record["fact"], record["key"]
-            self.facts[kind].setdefault(key, []).append(record["value"])
+            values = self.facts[record["fact"]].setdefault(record["key"], [])
+            values.append(record["value"])
 
-    def _append(self, record: dict[str, Any]) -> None:
-        self._lines.append(_checked(json.dumps(record)[:-1].encode()))
+    def _append(self, **record: object) -> None:
+        self._lines.append(line := _checked(json.dumps(record)[:-1].encode()))
+        self._apply(json.loads(line))
 
-    def _hold(self, edit: Edit) -> None:
-        self.edits[edit.id] = edit
-        self._by_question[edit.student, edit.question].append(edit)
+    def check_set(self, held: str) -> None:
+        if held != self.set_name:
+            raise ValueError(
+                f"--out holds the grades of {held}. Choose another, or if this set is "
+                f"a corrected copy, call the file {held}.ipynb, in any folder"
+            )
 
     def add(self, edit: Edit) -> None:
         """An edit that comes twice counts once."""
         if edit.id not in self.edits:
-            self._hold(edit)
-            self._append({"edit": vars(edit)})
-
-    def edits_of(self, student: str, question: str) -> list[Edit]:
-        return self._by_question[student, question]
+            self._append(edit=vars(edit))
 
     def latest(self, kind: str, key: str = "", default: Any = None) -> Any:
         return self.facts[kind].get(key, [default])[-1]
 
     def record(self, kind: str, key: str, value: object) -> None:
         """Add a fact, unless it is the latest of its kind and key already."""
-        value = json.loads(json.dumps(value))
-        if value != self.latest(kind, key):
-            self.facts[kind].setdefault(key, []).append(value)
-            self._append({"fact": kind, "key": key, "value": value})
+        if json.loads(json.dumps(value)) != self.latest(kind, key):
+            self._append(fact=kind, key=key, value=value)
 
     def save(self) -> None:
         """Replace the file in one step, so that a killed run leaves no half line."""
         files.write(self.path, b"\n".join(self._lines) + b"\n", durable=True)
 
 
-def check_set(held: str, given: str) -> None:
-    if held != given:
-        raise ValueError(
-            f"--out holds the grades of {held}. If {given} is a corrected copy of it, "
-            f"call the file {held}.ipynb, in any folder. If not, choose another --out"
-        )
-
-
-@contextmanager
-def locked(out: Path, set_name: str) -> Iterator[Log]:
-    """The folder's log, for one run at a time. The lock ends with the process."""
-    out.mkdir(parents=True, exist_ok=True)
+def locked(out: Path) -> AbstractContextManager[object]:
+    """Keep other runs out of the folder. The lock ends with the process."""
     try:
-        lock = FileLock(out / ".lock").acquire(timeout=0)
+        return FileLock(out / ".lock").acquire(timeout=0)
     except Timeout:
         raise ValueError(f"another run is using {out}: wait until it ends") from None
-    with lock:
-        yield Log(out, set_name)

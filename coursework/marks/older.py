@@ -5,10 +5,11 @@ An old row enters the log under those, and ``adopt`` gives it to today's student
 """
 
 import hashlib
+import json
 import os
 import re
-from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from html import unescape
 from pathlib import Path
@@ -17,10 +18,9 @@ from urllib.parse import quote
 
 from coursework import files, spreadsheet
 from coursework.intake.submissions import Submission
-from coursework.marks import roster
+from coursework.marks import roster, sheets
 from coursework.marks.keys import KEY, StudentNames
-from coursework.marks.log import ADJUSTMENT, Log, check_set
-from coursework.marks.sheets import Row, iso, rows_of
+from coursework.marks.log import ADJUSTMENT, Log
 from coursework.spreadsheet import COLUMNS, from_number, from_text
 
 ANY_FILE = "file"
@@ -28,151 +28,130 @@ SCRIPT = Path(__file__).with_suffix(".js")
 
 
 def _hash(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
-def _file_tag(work: Submission) -> str:
-    """How format 2 named a notebook with its photos and documents."""
+def _file_tag(work: Submission, with_photos: bool = True) -> str:
+    """How a notebook was named: by format 2, with its photos and documents."""
     notebook = work.notebook.hash if work.notebook else ""
-    beside = sorted(upload.hash[:20] for upload in work.attachments if upload.hash)
+    beside = sorted(u.hash[:20] for u in work.attachments if u.hash and with_photos)
     return "file" + (_hash(" ".join([notebook, *beside])) if beside else notebook)[:8]
+
+
+def _ledger(log: Log) -> Any:
+    """What the folder knew, and whether sheets of format 1 are at home in it."""
+    if (path := log.out / "state" / "ledger.json").exists():
+        with suppress(json.JSONDecodeError, UnicodeError, KeyError, TypeError):
+            ledger = {"format_1": True} | json.loads(path.read_bytes())
+            log.check_set(ledger["set_name"])
+            return ledger
+        raise ValueError(f"{path} is damaged: restore it from a backup")
+    for page in log.out.glob("feedback/*.html"):
+        if title := re.search(rb"<title>Feedback on (.*?) for ", page.read_bytes()):
+            log.check_set(unescape(title[1].decode()))
+    return {"format_1": any(r.cells["key"][:3] == "v1-" for r in sheets.read(log.out))}
 
 
 class Older:
     """Made on every run, since a marker may still be using an old page."""
 
-    def __init__(
-        self, log: Log, members: list[Submission], remove: Sequence[str]
-    ) -> None:
+    def __init__(self, log: Log, members: list[Submission], remove: Sequence[str]):
         self.log, self.members = log, {work.code: work for work in members}
-        first = log.latest("older") is None
-        self.ledger = self._read_ledger() if first else log.latest("older")
-        names = roster.names(log)
-        numbered = {work.number: work.code for work in members if work.number}
-        for name in [*self.ledger.get("digests", {}), *self.ledger.get("former", {})]:
-            if "_" in name and (code := numbered.get(name.rpartition("_")[2])):
-                names.setdefault(name, code)
+        self.ledger = log.latest("older") or _ledger(log)
+        past = {name: name for name in self.ledger.get("digests", {})}
+        past |= self.ledger.get("former", {})
+        self.last_name = {_hash(old): name for old, name in past.items()}
+        numbered = {f"_{work.number}": work.code for work in members if work.number}
+        names = {n: c for n in past if (c := numbered.get(n[n.rfind("_") :]))}
+        names |= roster.names(log)
         self.names = StudentNames(names)
-        self.codes = {_hash(name)[:12]: code for name, code in names.items()}
-        # A correction was typed into the marker's download, whose first copy was kept.
+        self.codes = {_hash(name): code for name, code in names.items()}
         self.as_downloaded: dict[tuple[str, str], str] = {}
-        if first:
-            self._carry_over(remove)
-            for path in sorted(
-                log.out.glob("marks-history/*.csv"), key=os.path.getmtime
-            ):
-                for cells in (row.cells for row in rows_of(path)):
-                    edit = cells["key"][-12:], cells["stamp"]
-                    self.as_downloaded.setdefault(edit, cells["mark"])
+        if not log.latest("older"):
+            log.record("older", "", self.ledger)
+            self._carry_over(names, remove)
 
-    def _read_ledger(self) -> dict[str, Any]:
-        path, ours = self.log.out / "state" / "ledger.json", self.log.set_name
-        ledger = files.load_record(path)
-        if path.exists() and "set_name" not in ledger:
-            raise ValueError(f"{path} is damaged: restore it from a backup")
-        for page in [] if ledger else self.log.out.glob("feedback/*.html"):
-            title = re.search(rb"<title>Feedback on (.*?) for ", page.read_bytes())
-            check_set(unescape(title[1].decode()) if title else ours, ours)
-        check_set(ledger.get("set_name", ours), ours)
-        return ledger
-
-    def _carry_over(self, remove: Sequence[str]) -> None:
+    def _carry_over(self, names: dict[str, str], remove: Sequence[str]) -> None:
         """Take up the markers' shares, who was late, and the last scores."""
-        log, names, grades = self.log, self.names.codes, self.log.out / "grades.csv"
+        log, grades = self.log, self.log.out / "grades.csv"
         log.record("team", "", self.ledger.get("markers", []))
         for question, shares in self.ledger.get("shares", {}).items():
-            own = {names[name]: who for name, who in shares.items() if name in names}
-            log.record("shares", question, own)
+            log.record("shares", question, {names.get(n, n): shares[n] for n in shares})
         for name, late in self.ledger.get("late", {}).items():
             log.record("late", names.get(name, name), late)
-        rows = (
-            [row for _, row in spreadsheet.read(grades, any)[1]]
-            if grades.exists()
-            else []
-        )
-        scores = {
-            from_text(row[0]): dict(zip(rows[0], map(from_number, row)))
-            for row in rows[1:]
-        }
+        # A correction was typed into the marker's download, whose first copy was kept.
+        for path in sorted(log.out.glob("marks-history/*.csv"), key=os.path.getmtime):
+            for c in (row.cells for row in sheets.rows_of(path)):
+                self.as_downloaded.setdefault((c["key"][-12:], c["stamp"]), c["mark"])
+        rows = spreadsheet.read(grades, any)[1] if grades.exists() else []
+        scores = {from_text(row[0]): map(from_number, row) for _, row in rows[1:]}
         if missing := sorted(scores.keys() - names.keys() - set(remove)):
             raise ValueError(
                 f"an earlier release graded {log.out}, and kept no copy of the work of "
                 f"{', '.join(missing)}: give the same files again, or --remove them"
             )
         for name in scores.keys() & names.keys():
-            score, work = scores[name]["score"], self.members[names[name]]
-            marks = {q: mark for q, mark in scores[name].items() if q not in COLUMNS}
-            log.record("graded", work.code, {"marks": marks, "score": score})
-            if score is not None and work.number:
-                log.record("exported", work.number, ["", f"{round(score, 2):g}"])
+            row, work = dict(zip(rows[0][1], scores[name])), self.members[names[name]]
+            marks = {q: mark for q, mark in row.items() if q not in COLUMNS}
+            log.record("graded", work.code, {"marks": marks, "score": row["score"]})
+            if row["score"] is not None and work.number:
+                log.record("exported", work.number, ["", f"{round(row['score'], 2):g}"])
 
-    def rows(self, rows: list[Row]) -> list[Row]:
+    def upgrade(self, rows: list[sheets.Row]) -> list[sheets.Row]:
         """The same rows, with the old ones rewritten as format 3 has them."""
-        if self.log.latest("older") is None:
-            nameless = any(row.cells["key"].startswith("v1-") for row in rows)
-            trusted = self.ledger.get("format_1", bool(self.ledger) or nameless)
-            self.ledger |= {"format_1": trusted}
-            self.log.record("older", "", self.ledger)
-        by_code = {_hash(name)[:12]: name for name in self.ledger.get("digests", {})}
-        for old, today in self.ledger.get("former", {}).items():
-            by_code[_hash(old)[:12]] = today
-        return [self._row(row, by_code) for row in rows]
+        copies = [replace(row, cells=row.cells.copy()) for row in rows]
+        for row in copies:
+            with row.naming_errors():
+                self._rewrite(row.cells, row.sheet)
+        return copies
 
-    def _row(self, row: Row, by_code: dict[str, str]) -> Row:
-        cells, ours = defaultdict(str, row.cells), quote(self.log.set_name)
-        key = KEY.fullmatch(cells["key"].lower())
-        code = key[3] if key else _hash(from_text(cells["student"]))[:12]
-        name, question = by_code.get(code, ""), cells["question"].lower()
+    def _rewrite(self, cells: dict[str, str], sheet: str) -> None:
+        key, ours = KEY.fullmatch(cells["key"].lower()), self.log.set_name
+        code = key[3] if key else _hash(from_text(cells["student"]))
+        name, question = self.last_name.get(code, ""), cells["question"].lower()
         mark, comment = from_number(cells["mark"]), from_text(cells["comment"])
         seen = self.ledger.get("marked", {}).get(name, {}).get(question, [])
-        is_seen = seen[:2] == [mark, comment]
-        if not (key[1] in ("1", "2") if key else is_seen and not cells["key"]):
-            return row
-        try:
-            if key and key[1] == "1":
-                vouched = row.sheet.lower() == f"marks-{self.log.set_name}.csv".lower()
-                if not (self.ledger["format_1"] or vouched):
-                    raise ValueError(
-                        "this sheet was made for another folder, and does not name its "
-                        f"set. If it is right, call it marks-{self.log.set_name}.csv"
-                    )
-            # Format 1 let the name be anything but another student's.
-            if key and (key[1] == "2" or self.names.code(cells["student"])):
-                self.names.check(self.codes.get(code, ""), cells["student"])
-        except ValueError as error:
-            raise ValueError(f"{row.where}: {error}") from None
+        is_seen, version = seen[:2] == [mark, comment], key and key[1]
+        if version not in ("1", "2") and (cells["key"] or not is_seen):
+            return
+        at_home = (
+            self.ledger["format_1"] or sheet.lower() == f"marks-{ours}.csv".lower()
+        )
+        if version == "1" and not at_home:
+            raise ValueError(
+                "this sheet was made for another folder, and does not name its set. "
+                f"If it is right, call it marks-{ours}.csv"
+            )
+        # Format 1 let the name be anything but another student's.
+        if version == "2" or self.names.code(cells["student"]):
+            self.names.check(self.codes.get(code, ""), cells["student"])
         marked = seen[2] if is_seen else self.ledger.get("digests", {}).get(name, "")
         tag = re.sub(r"\W", "", cells["file"]) or ANY_FILE + marked[:8]
         tag = files.digest(comment) if question == ADJUSTMENT else tag
-        cells["key"], cells["student"] = f"v3-{key and key[2] or ours}-{code}.{tag}", ""
+        cells.update(key=f"v3-{key and key[2] or quote(ours)}-{code}.{tag}", student="")
         if cells["file"]:  # a download, named for its marker
-            start = re.escape(f"marks-{self.log.set_name}-{cells['question']}")
-            cells["marker"] = re.sub(rf"^{start}-?|( ?\(\d+\))?\.\w+$", "", row.sheet)
+            start = re.escape(f"marks-{ours}-{cells['question']}")
+            cells["marker"] = re.sub(rf"^{start}-?|( ?\(\d+\))?\.\w+$", "", sheet)
             stamp = re.fullmatch(r"edit-([0-9a-z]{1,8})", cells["stamp"])
-            time = iso(int(stamp[1], 36) / 1000 if stamp else 0)
-            cells["marked"] = time * (mark is not None)
-            cells["source"], cells["commented"] = "page", time
+            time = sheets.iso(int(stamp[1], 36) / 1000 if stamp else 0)
+            cells.update(
+                source="page", marked=time * (mark is not None), commented=time
+            )
             given = self.as_downloaded.get((code, cells["stamp"]), cells["mark"])
             cells["page_mark"] = given if stamp else cells["mark"]
-        return replace(row, cells=cells)
 
     def adopt(self, answers: dict[str, dict[str, str]]) -> None:
         """Give the old edits to today's students, and to their answers if unchanged."""
-        for edit in list(self.log.edits.values()):
-            work = self.members.get(self.codes.get(edit.student, ""))
-            if work and (name := files.digest(edit.id)) not in self.log.edits:
-                same = [ANY_FILE, _file_tag(work)]
-                if work.notebook and not self.ledger.get("with_photos"):
-                    same.append("file" + work.notebook.hash[:8])
-                answer = edit.answer
-                if answer in same:
+        log, with_photos = self.log, self.ledger.get("with_photos", False)
+        for edit in list(log.edits.values()):
+            if work := self.members.get(self.codes.get(edit.student, "")):
+                answer, name = edit.answer, files.digest(edit.id)
+                if answer in (ANY_FILE, _file_tag(work), _file_tag(work, with_photos)):
                     answer = answers[work.code].get(edit.question, answer)
-                self.log.add(replace(edit, id=name, student=work.code, answer=answer))
-
-    def in_browser(self, work: Submission) -> dict[str, object] | None:
-        """What older.js needs to find a marker's unsent work on this student."""
-        if not self.ledger.get("digests"):
-            return None
-        own = [old for old, code in self.codes.items() if code == work.code]
-        keys = [f"v2-{quote(self.log.set_name)}-{old}" for old in own]
-        return {"keys": keys, "file": _file_tag(work)}
+                log.add(replace(edit, id=name, student=work.code, answer=answer))
+        for work in self.members.values() if self.ledger.get("digests") else []:
+            own = [old for old, code in self.codes.items() if code == work.code]
+            keys = [f"v2-{quote(log.set_name)}-{old}" for old in own]  # for older.js
+            log.record(
+                "older pages", work.code, {"keys": keys, "file": _file_tag(work)}
+            )

@@ -1,12 +1,13 @@
 """The account that ends a run: what needs a person, and whose score changed."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
+from coursework.marks import sheets
 from coursework.marks.grades import Grade
 from coursework.marks.log import ADJUSTMENT, PAGE, Edit, Log
-from coursework.notes import CHECK, Kind
-from coursework.reports import words
+from coursework.notes import CHECK
 from coursework.spreadsheet import number
 
 Lists = dict[str, list[str]]
@@ -50,64 +51,57 @@ def _step(old: float | None, new: float | None) -> str:
     return f"{number(old) or 'none'} to {number(new) or 'none'}"
 
 
-def _changes(log: Log, grade: Grade) -> list[str]:
+def _changes(log: Log, grade: Grade) -> Iterator[tuple[str, str]]:
     """Record a grade, and say which of the marks that it had before are different."""
     before = log.latest("graded", grade.code, {"marks": {}})
-    marks = {question: grade.earned(question) for question in grade.points}
-    marks[ADJUSTMENT] = grade.adjustment or 0
+    marks = grade.earned | {ADJUSTMENT: grade.adjustment or 0}
     hashes = {question: mark.answer for question, mark in grade.given.items()}
     now = {"answers": hashes, "marks": marks, "score": grade.score}
     log.record("graded", grade.code, now)
-    steps = ", ".join(
+    if steps := ", ".join(
         f"{question} {_step(old, marks.get(question))}"
         for question, old in before["marks"].items()
         if old not in (None, marks.get(question))
-    )
-    total = _step(before.get("score"), grade.score)
-    return [f"{grade.student}: {total} ({steps})"] if steps else []
+    ):
+        yield "changed", f": {_step(before['score'], grade.score)} ({steps})"
 
 
-def of_grades(log: Log, grades: list[Grade]) -> Lists:
-    lists: Lists = defaultdict(list)
+def _to_do(grade: Grade) -> Iterator[tuple[str, str]]:
+    """Each list that a student is in, with what follows their name there."""
+    yield from (("check", f": {n}") for n in grade.notes if CHECK in n.kind.use)
+    if len(changes := [f"{m.value:+g}" for m in grade.adjustments if m.value]) > 1:
+        yield "adjustments", f" ({', '.join(changes)})"
+    if grade.score is None:
+        yield "no score", f": {grade.status}"
+    for question, mark in grade.marks:
+        if mark.conflict:
+            yield "conflict", f", {question}: {mark.given_by}"
+        elif question in grade.written:
+            lost = mark.value is not None and mark.value < grade.points[question]
+            if lost and not (mark.ticked or mark.comment):
+                yield "no reason", f", {question}"
+        elif question in grade.waiting and question in grade.automatic:
+            old, new = mark.value or mark.earlier, grade.automatic[question]
+            yield "overruled", f", {question}: you gave {old:g}; the test gives {new:g}"
+        elif question in grade.waiting and not grade.result.refusal:
+            yield "undecided", f", {question}"
+
+
+def lists(log: Log, grades: list[Grade], submitted: dict[str, Edit]) -> Lists:
+    found: Lists = defaultdict(list, unread=sheets.unread(log.out))
+    found["late"] = [grade.student for grade in grades if grade.late]
     for grade in grades:
-        name, notes = grade.student, [n for n in grade.notes if CHECK in n.kind.use]
-        undecided = grade.work.result.noted(Kind.UNDECIDED)
-        lists["changed"] += _changes(log, grade)
-        lists["check"] += [f"{name}: {note}" for note in notes]
-        lists["late"] += [name] * bool(grade.late)
-        if len(changes := [f"{m.value:+g}" for m in grade.adjustments if m.value]) > 1:
-            lists["adjustments"].append(f"{name} ({', '.join(changes)})")
-        if grade.score is None:
-            lists["no score"].append(f"{name}: {words.status(grade)}")
-        for question, mark in grade.marks:
-            if mark.conflict:
-                lists["conflict"].append(f"{name}, {question}: {mark.given_by}")
-            elif question in grade.written:
-                lost = mark.value is not None and mark.value < grade.points[question]
-                if lost and not (mark.ticked or mark.comment):
-                    lists["no reason"].append(f"{name}, {question}")
-            elif question in grade.waiting and question in undecided:
-                lists["undecided"].append(f"{name}, {question}")
-            elif question in grade.waiting and question in grade.automatic:
-                old = mark.value or (mark.earlier and mark.earlier.mark)
-                lists["overruled"].append(
-                    f"{name}, {question}: you gave {old:g}, and the test gives "
-                    f"{grade.automatic[question]:g}"
-                )
-    return lists
-
-
-def unused(edits: dict[str, Edit], grades: list[Grade]) -> list[str]:
-    """The rows whose mark does not count, unless a later one of theirs does."""
+        for kind, detail in [*_changes(log, grade), *_to_do(grade)]:
+            found[kind].append(grade.student + detail)
+    # A row whose mark does not count is listed, unless its marker's later one does.
     marks = {(g.code, m.answer): (g.student, m) for g in grades for _, m in g.marks}
-    found = []
-    for where, edit in edits.items():
+    for where, edit in submitted.items():
         name, mark = marks.get((edit.student, edit.answer), ("", None))
         if not mark or mark.conflict or edit.mark in (None, mark.value):
             continue
         if edit.source != PAGE or all(e.marker != edit.marker for e in mark.deciding):
             now = mark.given_by or "it was cleared"
-            found.append(f"{where} gives {name} {edit.mark:g}, but {now}")
+            found["unused"].append(f"{where} gives {name} {edit.mark:g}, but {now}")
     return found
 
 

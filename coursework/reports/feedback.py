@@ -1,173 +1,91 @@
 """What a student gets back: one page that loads nothing, or for Canvas a notebook."""
 
-import base64
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
+from coursework.marks.answers import content
 from coursework.marks.grades import Grade
-from coursework.reports import answers, pages, pictures, prose, rubric, words
-from coursework.running.result import Cell, Outcome
-from coursework.spreadsheet import number
+from coursework.notes import TELL
+from coursework.reports import pages, prose, rubric
+from coursework.reports.pictures import SVG, Gallery
+from coursework.running.result import STOPS, Cell, Outcome
 
 STAMP = "coursework_feedback"  # in a notebook's metadata
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
-@dataclass(frozen=True)
-class Verdict:
-    text: str  # Markdown
-    tone: str = "short"
+def fate(cell: Cell) -> str:
+    """What became of a cell that did not pass, in a few words."""
+    errors = [text.strip() for kind, text in cell.outputs if kind == "error"]
+    last_lines = [text.rpartition("\n")[2] for text in errors]
+    if cell.outcome in STOPS:
+        return cell.outcome.replace("_", " ").replace("out of", "ran out of")
+    if cell.outcome == Outcome.FAILED_HIDDEN:
+        return cell.case or "failed a hidden test"
+    if any(line.startswith("NotImplementedError") for line in last_lines):
+        return "not attempted"
+    checked = "AssertionError" in "".join(errors)
+    return "failed a visible check" if checked else "raised an error"
 
 
-def _plain(text: str) -> str:
-    """Markdown that shows as this very text."""
-    special = r"[^\w\s,.;:/'-]|(?<![^\W_])_"
-    return re.sub(special, lambda found: f"&#{ord(found[0])};", text)
-
-
-def _reasons(question: rubric.Question, ticks: str, mark: float) -> list[str]:
-    """What a written answer earned, and on what it lost marks."""
-    ticked = rubric.ticked(ticks)
-    lines = [f"- {words.points(n, line.points)}: {line.text}" for n, line in ticked]
-    counted = min(max(sum(given for given, _ in ticked), 0), question.points)
-    if ticked and (rest := round(mark - counted, 4)):
-        lines.append(f"- {words.points(rest, rest)}: the marker's own judgement.")
-    if mark >= question.points:
-        return lines
-    known = question.points_given(ticks, mark)
-    lost = [
-        f"- {line.topic or f'step {step} of {len(known)} in the mark scheme'} "
-        f"({number(line.points - given)} lost)"
-        for step, (given, line) in enumerate(known, 1)
-        if 0 < line.points > given
-    ]
-    if lost:
-        return [*lines, "\nMissing or incomplete:\n", *lost]
-    topics = [f"- {s.topic} ({s.points:g})" for s in question.lines if s.topic]
-    return lines + ["\nThe marks were for:\n", *topics] * bool(topics and not known)
-
-
-def _markdown(source: str) -> dict[str, Any]:
-    return {"cell_type": "markdown", "metadata": {}, "source": source}
-
-
-def _bundle(picture: pictures.Picture) -> dict[str, str]:
-    if picture.kind == pictures.SVG:  # Jupyter hides one, or else lets it run scripts
-        return {"text/html": f'<img src="{picture.address}" alt="Your plot">'}
-    return {f"image/{picture.kind}": base64.b64encode(picture.data).decode()}
+def _markdown(source: str, **more: Any) -> dict[str, Any]:
+    return {"cell_type": "markdown", "metadata": {}, "source": source} | more
 
 
 @dataclass(frozen=True)
 class Feedback:
-    set_name: str
+    title: str
     grade: Grade
     written: dict[str, rubric.Question]
-    store: Path  # of pictures already shrunk
+    gallery: Gallery
 
-    @property
-    def title(self) -> str:
-        return f"Feedback on {self.set_name} for {self.grade.student}"
+    def _words(self, template: str, **values: Any) -> str:
+        values |= {"fate": fate, "TELL": TELL, "STOPS": STOPS}
+        return pages.render(template, **vars(self), **values)
 
-    @property
-    def total(self) -> str:
-        if self.grade.final is None:
-            return "No score" if self.grade.score is None else "Marking is not finished"
-        return f"{number(self.grade.final)} / {number(sum(self.grade.points.values()))}"
-
-    def _earned(self, question: str) -> str:
-        if question in self.grade.waiting:
-            return "not marked yet"
-        return (
-            f"{number(self.grade.earned(question))} / {self.grade.points[question]:g}"
-        )
-
-    @property
-    def summary(self) -> str:
-        """The notes for the student and the table of marks, in Markdown."""
-        parts = [_plain(sentence) for sentence in words.for_student(self.grade)]
-        rows = [f"| {_plain(q)} | {self._earned(q)} |" for q in self.grade.points]
-        parts.append("\n".join(["| Question | Mark |", "|:--|:--|", *rows]))
-        for mark in self.grade.adjustments:
-            if change := mark.value:
-                parts.append(
-                    f"Adjustment {words.points(change, change)}: {mark.comment}"
-                )
-        return "\n\n".join(parts)
-
-    def _verdict(self, question: str, cell: Cell | None) -> Verdict:
-        """A question's mark and the reasons for it."""
-        grade, mark = self.grade, self.grade.given[question]
-        parts = [f"**{_plain(question)}: {self._earned(question)}.**"]
-        if question in grade.waiting:
-            return Verdict(parts[0], "")
-        if cell and cell.role == "test":
-            parts[0] += " " + words.outcome(cell, grade.work.result)
-            parts[0] += " This mark was given by hand." * (mark.value is not None)
-        elif mark.value is None:
-            parts[0] += " No answer was found."
-        elif question in self.written:
-            parts.append(
-                "\n".join(_reasons(self.written[question], mark.ticked, mark.value))
-            )
-        parts.append(re.sub(r"(?<=\S) *\n(?=\S)", "  \n", mark.comment))
-        full = grade.earned(question) == grade.points[question]
-        return Verdict("\n\n".join(filter(None, parts)), "full" if full else "short")
-
-    def story(self) -> Iterator[Cell | Verdict]:
-        """The notebook's cells, with a verdict after each question."""
-        result = self.grade.work.result
-        cells = list(result.cells)
+    def story(self) -> Iterator[tuple[Cell | None, str, str]]:
+        """Each cell, with the question that it ends and a verdict, if it has them."""
+        cells = list(self.grade.result.cells)
         while cells and cells[-1].role == "text":  # such as the advice on handing in
             cells.pop()
         last = {cell.name: cell for cell in cells if cell.name in self.grade.points}
         for cell in cells:
-            outputs = cell.outputs
+            question, outputs = cell.name * (last.get(cell.name) is cell), cell.outputs
             if cell.outcome == Outcome.FAILED_HIDDEN:  # they would say that all is well
                 outputs = [["error", cell.raised]] if cell.raised else []
-            elif words.is_unattempted(cell):
+            elif fate(cell) == "not attempted":
                 outputs = [output for output in outputs if output[0] != "error"]
-            yield replace(cell, outputs=outputs)
-            if last.get(cell.name) is cell:
-                yield self._verdict(cell.name, cell)
-            elif cell.outcome in words.STOPS:
-                yield Verdict(words.outcome(cell, result))
-        for question, mark in self.grade.given.items():  # of a file that was not run
-            if question not in last and mark.standing:
-                yield self._verdict(question, None)
+            verdict = self._words("verdict.md", question=question, cell=cell).strip()
+            yield replace(cell, outputs=outputs), question, verdict
+        for name, mark in self.grade.given.items():  # of a file that was not run
+            if name not in last and mark.standing:
+                yield None, name, self._words("verdict.md", question=name, cell=None)
 
     def page(self) -> str:
-        cells = self.grade.work.result.cells
-        return pages.render(
-            "feedback.html",
-            title=self.title,
-            feedback=self,
-            viewer=pages.Viewer.of(cells, self.store, lambda picture: picture.address),
-            headings=re.compile(r"^#{2,} (.*)", re.MULTILINE).findall,
-        )
+        summary = self._words("summary.md")
+        return self._words("feedback.html", summary=summary, story=self.story())
 
-    def _bundles(self, images: list[bytes]) -> list[dict[str, str]]:
-        return [
-            _bundle(p) for data in images for p in pictures.shrink(data, self.store)
-        ]
+    def _bundles(self, image: str) -> Iterator[dict[str, str]]:
+        for address in self.gallery.pasted(image):
+            kind, data = address.removeprefix("data:").split(";base64,")
+            # Jupyter hides an SVG, or else lets it run scripts.
+            as_html = {"text/html": f'<img src="{address}" alt="Your plot">'}
+            yield as_html if kind.endswith(SVG) else {kind: data}
 
-    def _notebook_cell(self, cell: Cell | Verdict) -> dict[str, Any]:
-        if isinstance(cell, Verdict):
-            return _markdown(f"---\n\n{prose.inert(cell.text)}\n\n---")
+    def _notebook_cell(self, cell: Cell) -> dict[str, Any]:
         if not cell.code:
-            text, pasted = answers.content(cell)
-            attached = {f"image-{i}": b for i, b in enumerate(self._bundles(pasted))}
+            text, pasted = content(cell)
+            bundles = (bundle for image in pasted for bundle in self._bundles(image))
+            attached = {f"image-{i}": bundle for i, bundle in enumerate(bundles)}
             text += "".join(f"\n\n![Your image](attachment:{n})" for n in attached)
-            return _markdown(text) | {"attachments": attached}
+            return _markdown(text, attachments=attached)
         outputs: list[dict[str, Any]] = []
         for kind, data in cell.outputs:
             if kind == "image":
                 shown = {"output_type": "display_data", "metadata": {}}
-                outputs += [
-                    shown | {"data": b} for b in self._bundles([pictures.decode(data)])
-                ]
+                outputs += [shown | {"data": bundle} for bundle in self._bundles(data)]
             else:
                 name = "stderr" if kind == "error" else "stdout"
                 outputs.append({"output_type": "stream", "name": name, "text": data})
@@ -176,12 +94,11 @@ class Feedback:
 
     def notebook(self) -> str:
         """Canvas names feedback after the file handed in, so it must be a notebook."""
-        top = (
-            f"# {_plain(self.title)}\n\n## {self.total}\n\n{prose.inert(self.summary)}"
-        )
-        cells = [_markdown(top), *map(self._notebook_cell, self.story())]
-        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-        metadata = {STAMP: self.set_name, "kernelspec": kernel}
-        return json.dumps(
-            {"metadata": metadata, "nbformat": 4, "nbformat_minor": 4, "cells": cells}
-        )
+        cells = [_markdown(prose.inert(self._words("summary.md")))]
+        for cell, _, verdict in self.story():
+            if cell:
+                cells.append(self._notebook_cell(cell))
+            if verdict:
+                cells.append(_markdown(f"---\n\n{prose.inert(verdict)}\n\n---"))
+        top = {"metadata": {STAMP: True, "kernelspec": KERNEL}, "nbformat": 4}
+        return json.dumps(top | {"nbformat_minor": 4, "cells": cells})

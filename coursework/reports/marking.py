@@ -1,155 +1,106 @@
 """The marking pages: one for each written question, with no server and no names."""
 
 from collections import Counter
-from contextlib import suppress
-from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
-
-from markupsafe import Markup
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import PurePosixPath
 
 from coursework.files import digest
-from coursework.intake.uploads import Upload
-from coursework.marks.current import Mark
+from coursework.marks import older, roster
 from coursework.marks.grades import Grade
 from coursework.marks.keys import key_of
 from coursework.marks.log import Log
-from coursework.marks.older import SCRIPT, Older
-from coursework.notes import Kind, Refused
-from coursework.reports import answers, pages, pictures, rubric
-from coursework.reports.pictures import Picture
-from coursework.reports.rubric import Question
+from coursework.notes import Kind
+from coursework.problem_set import ProblemSet
+from coursework.reports import folder, pages, rubric
+from coursework.reports.pictures import Gallery
 
-PICTURES = "_pictures"  # a folder beside the pages; no marker can have this name
-SHORT = 200  # characters: an answer with no more may only point to another
+SCRIPTS = [older.SCRIPT, pages.FOLDER / "outbox.js", pages.FOLDER / "marking.js"]
 
 
-@dataclass
-class Answer:
-    """What a page shows of one student."""
-
-    grade: Grade
-    mark: Mark
-    html: str = ""
-    files: dict[str, bytes] = field(default_factory=dict)  # by path from the page
-
-    def keep(self, picture: Picture) -> str:
-        if picture.kind == pictures.SVG:  # as a file of its own, it could run a script
-            return picture.address
-        path = f"{PICTURES}/{picture.name}"
-        self.files[path] = picture.data
-        return path
+def _to_read(grades: list[Grade], question: str) -> list[Grade]:
+    """The answers that need a reader, in an order that says nothing of authors."""
+    return [
+        grade
+        for grade in sorted(grades, key=lambda grade: digest(question, grade.code))
+        if grade.submission.attachments or not grade.result.refusal
+        if question in grade.waiting or grade.given[question].standing
+    ]
 
 
-def _attachment(upload: Upload, viewer: pages.Viewer) -> tuple[str, list[str], str]:
-    """A file's kind, its pages, and a link if those may not be all of it."""
-    kind, shown, link = upload.name.rpartition(".")[2].lower(), [], ""
-    with suppress(Refused):
-        shown = viewer.images(data := upload.read())
-        if not 0 < len(shown) < pictures.MOST_PAGES:
-            link = viewer.address(Picture(data, kind))
-    return kind.upper(), shown, link
-
-
-def _answer(grade: Grade, question: str, store: Path) -> Answer:
-    """Files are shown by their kind, since a name may give the student away."""
-    answer = Answer(grade, grade.given[question])
-    cells, submission = grade.work.result.cells, grade.work.submission
-    viewer = pages.Viewer.of(cells, store, answer.keep)
-    others = set(submission.beside) - set(submission.attachments)
+def _unseen(grade: Grade) -> list[str]:
+    """The files that a page cannot show: by kind, as a name may give a student away."""
+    others = set(grade.submission.beside) - set(grade.submission.attachments)
     kinds = Counter(PurePosixPath(upload.name).suffix[:6].lower() for upload in others)
     unseen = [f"{count} × {kind or 'other'}" for kind, count in sorted(kinds.items())]
-    several = any(note.kind == Kind.SEVERAL_NOTEBOOKS for note in submission.notes)
-    short = sum(len(cell.source) for cell in cells if cell.name == question) <= SHORT
-    blank = answers.is_unanswered(cells, question)
-    html = pages.render(
-        "answer.html",
-        viewer=viewer,
-        refused=not cells,
-        blank=blank,
-        own=answers.section(cells, question),
-        elsewhere=answers.elsewhere(cells),
-        others=answers.other_answers(cells, question) if short or blank else [],
-        attachments=[_attachment(upload, viewer) for upload in submission.attachments],
-        unseen=unseen + ["another notebook"] * several,
-    )
-    answer.html = Markup(html)
-    return answer
+    several = any(note.kind == Kind.SEVERAL_NOTEBOOKS for note in grade.notes)
+    return unseen + ["another notebook"] * several
 
 
-def to_mark(grades: list[Grade], question: str, store: Path) -> list[Answer]:
-    """The answers that need a reader, in an order that says nothing of authors."""
-
-    def wanted(grade: Grade) -> bool:
-        if grade.work.result.refusal and not grade.work.submission.attachments:
-            return False
-        return question in grade.waiting or bool(grade.given[question].standing)
-
-    chosen = sorted(filter(wanted, grades), key=lambda g: digest(question, g.code))
-    return [_answer(grade, question, store) for grade in chosen]
-
-
-def _data(log: Log, question: str, answer: Answer, marker: str) -> dict[str, object]:
+def _data(log: Log, grade: Grade, question: str, marker: str) -> dict[str, object]:
     """What the script needs to know of one answer."""
-    mark, code = answer.mark, answer.grade.code
+    mark = grade.given[question]
     given = f"So far, {mark.given_by}." if mark.deciding else ""
-    if mark.reopened and mark.earlier:
-        given = f"The answer has changed since it was given {mark.earlier.mark:g}."
-    edits = log.edits_of(code, question)
+    given += " Give your own mark to settle it." * (mark.conflict and not marker)
+    if mark.earlier is not None:
+        given = f"The answer has changed since it was given {mark.earlier:g}."
+    edits = log.edits_of[grade.code, question]
     own = [e for e in edits if (e.answer, e.marker) == (mark.answer, marker)]
+    ticks = [asdict(line) | {"given": n} for n, line in rubric.ticked(mark.ticked)]
     return {
-        "name": f"{code}.{mark.answer}",
-        "key": key_of(log.set_name, code, mark),
-        "saved": {
-            "mark": mark.value,
-            "comment": mark.comment,
-            "ticked": [
-                {"text": line.text, "points": line.points, "given": points}
-                for points, line in rubric.ticked(mark.ticked)
-            ],
-        },
-        "given": given
-        + " Give your own mark to settle it." * (mark.conflict and not marker),
+        "name": f"{grade.code}.{mark.answer}",
+        "key": key_of(log.set_name, grade.code, mark),
+        "saved": {"mark": mark.value, "comment": mark.comment, "ticked": ticks},
+        "given": given,
         "locked": bool(marker and mark.deciding and not mark.deciding[0].marker),
         # What the browser holds is out of date unless it was made after these times.
         "taken": {
             "marked": max((edit.marked for edit in own), default=""),
             "commented": max((edit.commented for edit in own), default=""),
         },
+        "older": log.latest("older pages", grade.code),
     }
 
 
-def page(
-    log: Log,
-    older: Older,
-    questions: list[Question],
-    question: Question,
-    shown: list[Answer],
-    marker: str,
+def _page(
+    log: Log, question: rubric.Question, shown: list[Grade], marker: str, **more: object
 ) -> str:
-    """One question's page: a marker's share, or with no marker the instructor's."""
     data = {
         "folder": log.id,
         "sheet": "-".join(filter(None, ["marks", log.set_name, question.name, marker])),
         "marker": marker,
         "question": question.name,
         "points": question.points,
-        "lines": [
-            {"text": line.text, "points": line.points} for line in question.lines
-        ],
-        "answers": [
-            _data(log, question.name, answer, marker)
-            | {"older": older.in_browser(answer.grade.work.submission)}
-            for answer in shown
-        ],
+        "lines": [{"text": s.text, "points": s.points} for s in question.lines],
+        "answers": [_data(log, grade, question.name, marker) for grade in shown],
     }
-    scripts = [SCRIPT, pages.FOLDER / "outbox.js", pages.FOLDER / "marking.js"]
+    script = "".join(path.read_text("utf-8") for path in SCRIPTS)
+    more |= {"question": question, "shown": shown, "unseen": _unseen}
     return pages.render(
-        "marking.html",
-        script="".join(path.read_text("utf-8") for path in scripts),
-        title=f"Marking {question.name} of {log.set_name}",
-        set_name=log.set_name,
-        questions=questions,
-        question=question,
-        shown=shown,
-        data=data,
+        "marking.html", script, data=data, set_name=log.set_name, **more
     )
+
+
+def write(
+    log: Log, problem_set: ProblemSet, grades: list[Grade], team: Sequence[str] | None
+) -> list[str]:
+    """Write the instructor's pages and each marker's. Say how much waits for whom."""
+    questions = rubric.questions(problem_set)
+    shown = {question.name: _to_read(grades, question.name) for question in questions}
+    waiting = {
+        name: [g.code for g in own if name in g.waiting and not g.given[name].conflict]
+        for name, own in shown.items()
+    }
+    team, shares = roster.share(log, team, waiting)
+    files: dict[str, str | bytes] = {}
+    for marker in ["", *team]:
+        gallery, prefix = Gallery(log.out, linked=True), marker and f"{marker}/"
+        for question in questions:
+            share = shares[name := question.name]
+            own = [g for g in shown[name] if marker in ("", share.get(g.code))]
+            page = _page(log, question, own, marker, gallery=gallery, names=list(shown))
+            files[f"{prefix}{name}.html"] = page
+        files |= {prefix + path: data for path, data in gallery.files.items()}
+    folder.replace(log.out / "marking", files)
+    left = Counter(shares[q].get(code, "") for q in waiting for code in waiting[q])
+    return [f"{count} for {who or 'you'}" for who, count in sorted(left.items())]

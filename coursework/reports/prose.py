@@ -7,18 +7,15 @@ JupyterLab. HTML, links and images that somebody typed stay text.
 import re
 from collections.abc import Iterable
 from functools import cache
-from html import escape
 
 from markdown_it import MarkdownIt
+from markupsafe import Markup, escape
 
 from coursework.reports import mathjax
 from coursework.reports.mathjax import Formula as Formula
 
-MARKDOWN = (
-    MarkdownIt("commonmark", {"html": False})
-    .enable(["table", "strikethrough"])
-    .disable(["image", "link", "autolink", "reference"])
-)
+MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+MARKDOWN.disable(["image", "link", "autolink", "reference"])
 PIECE = re.compile(
     r"""
       ^[ ]*(?P<fence>```+|~~~+)[^`\n]*\n.*?(?:^[ ]*(?P=fence)|\Z)  # code
@@ -32,70 +29,64 @@ PIECE = re.compile(
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
-KINDS = {
-    "display": True,
-    "bracketed": True,
-    "environment": True,
-    "inline": False,
-    "round": False,
-}
 DEFINES = re.compile(r"\\((re)?new(command|environment)|def|let|Declare\w+)\b")
 HELD = "\ue000"  # a private-use character, on both sides of a lifted formula's number
+NUMBERED = re.compile(rf"{HELD}(\d+){HELD}")
 MOST_CHARACTERS = 100_000
+DRAWN = Markup('<span class="math{}" role="img" aria-label="{}">{}</span>')
 
 
-def _formula(piece: re.Match[str]) -> Formula | None:
-    return next(((piece[k], display) for k, display in KINDS.items() if piece[k]), None)
+def _formula(piece: re.Match[str]) -> Formula:
+    """The TeX is empty if the piece is code."""
+    display = piece["display"] or piece["bracketed"] or piece["environment"]
+    return display or piece["inline"] or piece["round"] or "", bool(display)
 
 
 def definitions(sources: Iterable[str]) -> tuple[Formula, ...]:
     """The formulas that define macros, which hold throughout a notebook."""
     texts = (source[:MOST_CHARACTERS] for source in sources if DEFINES.search(source))
     found = (_formula(piece) for text in texts for piece in PIECE.finditer(text))
-    return tuple(formula for formula in found if formula and DEFINES.search(formula[0]))
+    return tuple(formula for formula in found if DEFINES.search(formula[0]))
 
 
 @cache  # an answer shows on a marking page, and again in the feedback
-def render(source: str, macros: tuple[Formula, ...] = ()) -> str:
+def render(source: str, macros: tuple[Formula, ...] = ()) -> Markup:
     """HTML for Markdown. A formula with an error in it shows as it was typed."""
-    typed: list[str] = []
-    formulas: list[Formula] = []
+    lifted: list[re.Match[str]] = []
 
     def lift(piece: re.Match[str]) -> str:
-        if not (formula := _formula(piece)):
+        if not _formula(piece)[0]:
             return piece[0]
-        typed.append(piece[0])
-        formulas.append(formula)
-        return f"{HELD}{len(typed) - 1}{HELD}"
+        lifted.append(piece)
+        return f"{HELD}{len(lifted) - 1}{HELD}"
 
     def put_back(found: re.Match[str]) -> str:
         if not found[1]:  # code holds no mathematics
-            return re.sub(held, lambda m: escape(typed[int(m[1])]), found[0])
-        i = int(found[1])
-        tex, display = formulas[i]
-        if not drawn[i]:
-            return f'<code class="tex">{escape(typed[i])}</code>'
-        kind = "math display" if display else "math"
-        label = escape(tex.strip()) or "Empty"
-        return f'<span class="{kind}" role="img" aria-label="{label}">{drawn[i]}</span>'
+            return NUMBERED.sub(lambda held: escape(lifted[int(held[1])][0]), found[0])
+        piece, svg = lifted[int(found[1])], drawn[int(found[1])]
+        tex, display = _formula(piece)
+        if not svg:
+            return Markup('<code class="tex">{}</code>').format(piece[0])
+        return DRAWN.format(" display" * display, tex.strip() or "Empty", Markup(svg))
 
     text = re.sub(rf"(?i){HELD}|&#(x0*e000|0*57344);", "?", source[:MOST_CHARACTERS])
-    html: str = MARKDOWN.render(PIECE.sub(lift, text))
-    drawn = mathjax.typeset(formulas, macros) if formulas else []
-    held = rf"{HELD}(\d+){HELD}"
-    html = re.sub(rf"(?s){held}|<code.*?</code>", put_back, html)
-    if rest := source[MOST_CHARACTERS:]:
-        html += f"<pre>{escape(rest)}</pre>"
-    return html
+    html = MARKDOWN.render(PIECE.sub(lift, text))
+    drawn = mathjax.typeset(list(map(_formula, lifted)), macros) if lifted else []
+    html = Markup(re.sub(rf"(?s){NUMBERED.pattern}|<code.*?</code>", put_back, html))
+    rest = source[MOST_CHARACTERS:]
+    return html + Markup("<pre>{}</pre>").format(rest) if rest else html
 
 
-def glyphs(html: str) -> str:
+def inline(source: str, macros: tuple[Formula, ...] = ()) -> Markup:
+    """One line of Markdown. It is read as a heading, so that "1." starts no list."""
+    html = render("# " + " ".join(source.split()), macros)
+    return html.strip().removeprefix("<h1>").removesuffix("</h1>")
+
+
+def glyphs(html: str) -> Markup:
     """The outlines of the symbols in rendered text, which its page must hold once."""
     ids = sorted(set(re.findall(r'xlink:href="#(MJX-[\w-]+)"', html)))
-    if not ids:
-        return ""
-    paths = "".join(mathjax.outlines.get(name, "") for name in ids)
-    return f'<svg class="glyphs" aria-hidden="true"><defs>{paths}</defs></svg>'
+    return Markup("".join(mathjax.outlines.get(name, "") for name in ids))
 
 
 def inert(source: str) -> str:

@@ -2,19 +2,22 @@
 
 import re
 import textwrap
-from collections import Counter
 from dataclasses import dataclass
 
 from coursework.authoring import markers
 from coursework.problem_set import ProblemSet, name_of, role
 from coursework.reports import prose
 
-LINE = re.compile(r"[-*] +([-+−]?\d+(?:\.\d+)?) *(?:\((.*?)\))?: +(\S.*)")
-ASIDE = re.compile(r"(?<=\.) (?=Give \d)")  # "Give 1 if …" is said to the marker
+# "- 2 (topic): text", with all that is indented under it.
+LINE = re.compile(
+    r"(?m)^[-*] +([-+−]?\d+(?:\.\d+)?) *(?:\((.*?)\))?: +(\S.*(?:\n(?!\S).*)*)\n?"
+)
+# Advice starts at a blank line or a list item, or with "Give 1 if …".
+ADVICE = re.compile(r"\n *(?:[-*] |\n)|(?<=\.)\s+(?=Give\s+\d)")
 TICK = re.compile(r"\[(-?\d+(?:\.\d+)?) of (-?\d+(?:\.\d+)?)\] ")
 
 
-@dataclass
+@dataclass(frozen=True)
 class Line:
     points: float
     text: str  # the student sees this if the line is ticked
@@ -35,37 +38,44 @@ class Question:
     def points_given(self, ticks: str, mark: float) -> list[tuple[float, Line]]:
         """What each line was given; nothing, if the ticks do not tell."""
         given = {line.text: points for points, line in ticked(ticks)}
-        reworded = given.keys() - {line.text for line in self.lines}
-        if reworded or (mark and not given):
+        if given.keys() - {line.text for line in self.lines} or (mark and not given):
             return []
         return [(given.get(line.text, 0), line) for line in self.lines]
 
+    def reasons(self, ticks: str, mark: float) -> dict[str, list[str]]:
+        """For the student, under headings: what earned marks, and what lost them."""
+        lines, steps = ticked(ticks), self.points_given(ticks, mark)
+        counted = min(max(sum(given for given, _ in lines), 0), self.points)
+        if lines and (rest := round(mark - counted, 4)):
+            lines.append((rest, Line(rest, "the marker's own judgement.")))
+        found = {"": [f"{signed(n, line.points)}: {line.text}" for n, line in lines]}
+        if mark < self.points:
+            found["Missing or incomplete:"] = [
+                f"{line.topic or f'step {step} of {len(steps)} in the mark scheme'} "
+                f"({line.points - given:g} lost)"
+                for step, (given, line) in enumerate(steps, 1)
+                if 0 < line.points > given
+            ]
+            topics = [f"{s.topic} ({s.points:g})" for s in self.lines if s.topic]
+            found["The marks were for:"] = [] if steps else topics
+        return found
+
+
+def signed(given: float, most: float) -> str:
+    """Such as "+2", "−1" and "+1 of 2", in bold."""
+    return f"**{given:+g}{f' of {most:g}' * (given != most)}**".replace("-", "−")
+
 
 def parse(scheme: list[str]) -> tuple[list[Line], str]:
-    """Read ``- 2 (topic): text`` as a line. What is indented under it is advice."""
-    lines: list[Line] = []
-    rest, current = [], None
-    for row in textwrap.dedent("\n".join(scheme)).split("\n"):
-        if found := LINE.fullmatch(row.rstrip()):
-            current = Line(
-                float(found[1].replace("−", "-")), found[3], "", found[2] or ""
-            )
-            lines.append(current)
-        elif current is None or row[:1].strip():
-            rest.append(row)
-            current = None
-        elif current.advice or re.match(r"\s*([-*] |$)", row):
-            current.advice += re.sub(r"^\s*[-*] ", "\n", row).removeprefix("  ") + "\n"
-        else:
-            current.text += " " + row.strip()
-    seen: Counter[str] = Counter()
-    for line in lines:
-        line.text, *asides = ASIDE.split(" ".join(line.text.split()), maxsplit=1)
-        line.advice = "\n\n".join([*asides, line.advice]).strip()
-        seen[line.text] += 1
-        if seen[line.text] > 1:  # a tick is known by its words
-            line.text += f" ({seen[line.text]})"
-    return lines, "\n".join(rest).strip()
+    """A mark scheme's lines, and its other text."""
+    source, lines, seen = textwrap.dedent("\n".join(scheme)), [], []
+    for points, topic, body in LINE.findall(source):
+        text, *advice = (" ".join(part.split()) for part in ADVICE.split(body))
+        seen.append(text)
+        text += f" ({seen.count(text)})" * (text in seen[:-1])  # a tick goes by words
+        worth = float(points.replace("−", "-"))
+        lines.append(Line(worth, text, "\n\n".join(filter(None, advice)), topic))
+    return lines, LINE.sub("", source).strip()
 
 
 def ticked(cell: str) -> list[tuple[float, Line]]:
@@ -81,13 +91,11 @@ def ticked(cell: str) -> list[tuple[float, Line]]:
 
 
 def questions(problem_set: ProblemSet) -> list[Question]:
-    found: list[Question] = []
-    heading, text = "", ""
+    found, heading, text = [], "", ""
     macros = prose.definitions(cell.source for cell in problem_set.notebook.cells)
     for cell in problem_set.notebook.cells:
         if role(cell) == "text":
-            if titles := re.findall(r"^#{2,} .*", cell.source, re.MULTILINE):
-                heading = titles[-1]
+            heading = [heading, *re.findall(r"(?m)^#{2,} .*", cell.source)][-1]
             text += cell.source + "\n\n"
         elif role(cell) == "written":
             regions = markers.split(cell.source, "written")
@@ -97,8 +105,7 @@ def questions(problem_set: ProblemSet) -> list[Question]:
                 model = f"````\n{model}\n````"
                 scheme = [re.sub(r"^\s*#+ ?", "", row) for row in scheme]
             text = text if heading in text else f"{heading}\n\n{text}"
-            name = name_of(cell)
-            points = problem_set.points()[name]
+            points = problem_set.points()[name := name_of(cell)]
             found.append(Question(name, points, text, model, macros, *parse(scheme)))
         if role(cell) in ("test", "written"):
             text = ""

@@ -3,7 +3,7 @@ import { createInterface } from "node:readline";
 
 const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
 const reply = (value) => process.stdout.write(`${JSON.stringify(value)}\n`);
-console.log = console.error; // MathJax's own messages are not replies
+console.log = console.warn = () => {}; // MathJax's own messages are not replies
 
 // The first line holds MathJax's scripts, since this process may read no file.
 for (const script of JSON.parse((await lines.next()).value)) globalThis.eval(script);
@@ -19,7 +19,6 @@ const svg = new output.svg_ts.SVG({
   fontCache: "global",
   font: new output.svg.fonts.tex_ts.TeXFont(),
 });
-const sent = new Set(); // the ids of the outlines that mathjax.py already has
 
 // \mmlToken and a few others can set these without any package.
 function disarm({ data }) {
@@ -30,7 +29,7 @@ function disarm({ data }) {
   });
 }
 
-// Each formula's SVG, or "" if it has an error, and any new outlines that they refer to.
+// Each formula's SVG, or "" if it has an error, and the outlines that they refer to.
 // Macros last for this call alone.
 function typeset(definitions, formulas) {
   const tex = new input.tex_ts.TeX({
@@ -50,14 +49,10 @@ function typeset(definitions, formulas) {
   };
   definitions.forEach(draw);
   tex.reset();
+  svg.fontCache.clearCache();
   const drawings = formulas.map(draw);
-  const outlines = {};
-  for (const path of adaptor.childNodes(svg.fontCache.getCache())) {
-    const id = adaptor.getAttribute(path, "id");
-    if (!sent.has(id)) outlines[id] = adaptor.outerHTML(path);
-    sent.add(id);
-  }
-  return [drawings, outlines];
+  const paths = adaptor.childNodes(svg.fontCache.getCache());
+  return [drawings, paths.map((path) => [adaptor.getAttribute(path, "id"), adaptor.outerHTML(path)])];
 }
 
 reply("ready");

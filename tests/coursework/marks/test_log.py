@@ -84,7 +84,7 @@ def test_a_run_with_nothing_new_adds_nothing(log, folder, out):
 
 
 def test_a_second_run_is_turned_away(log, folder, out):
-    with locked(out, "tiny"), pytest.raises(ValueError, match="another run is using"):
+    with locked(out), pytest.raises(ValueError, match="another run is using"):
         report(folder, out)
     assert report(folder, out)[1]["ada"]["score"] == "9"
 

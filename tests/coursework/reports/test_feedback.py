@@ -1,5 +1,6 @@
 """What students get back, and the marks that need no marker."""
 
+import base64
 import io
 import zipfile
 
@@ -20,7 +21,7 @@ from report_kit import (
 
 from coursework.notes import Kind, Note
 from coursework.problem_set import load
-from coursework.reports import pictures
+from coursework.reports.pictures import Gallery
 from coursework.running.result import Outcome
 
 PROOF = "It is twice a whole number, and a number of that form is what we call even."
@@ -210,20 +211,26 @@ def test_canvas_gets_a_notebook(folder, out):
     assert "31337" not in str(feedback) and "names the quotient" not in str(feedback)
 
 
+def shrunk(data, out):
+    gallery = Gallery(out, linked=True)
+    [address] = gallery.pasted(f"data:,{base64.b64encode(data).decode()}")
+    return gallery.files[address]
+
+
 def test_a_photo_is_shrunk_and_stood_upright(tmp_path):
     exif = Image.Exif()
     exif[274], exif[315] = 6, "Ada"  # taken sideways, and by whom
     for _ in range(2):
-        [small] = pictures.shrink(picture("JPEG", exif=exif), tmp_path)
-        assert Image.open(io.BytesIO(small.data)).size == (1067, 1600)
-        assert b"Ada" not in small.data
+        small = shrunk(picture("JPEG", exif=exif), tmp_path)
+        assert Image.open(io.BytesIO(small)).size == (1067, 1600)
+        assert b"Ada" not in small
 
 
 def test_ink_with_no_paper_is_put_on_white(tmp_path):
     saved = io.BytesIO()
     Image.new("RGBA", (20, 20)).save(saved, "WEBP", lossless=True)
-    [small] = pictures.shrink(saved.getvalue(), tmp_path)
-    assert Image.open(io.BytesIO(small.data)).getpixel((0, 0)) == (255, 255, 255)
+    small = shrunk(saved.getvalue(), tmp_path)
+    assert Image.open(io.BytesIO(small)).getpixel((0, 0)) == (255, 255, 255)
 
 
 def test_pdfs_are_shown_and_other_files_are_offered(folder, out):

@@ -14,15 +14,15 @@ def test_one_process_draws_every_text_even_inside_jupyters_event_loop():
     async def typeset():
         return [prose.render(f"Text {i} in a loop: $x^{i}$.") for i in range(3)]
 
-    engine = mathjax._engine()
+    process = mathjax._deno()
     assert all("<svg" in html for html in asyncio.run(typeset()))
-    assert mathjax._engine() is engine and engine.process.poll() is None
+    assert mathjax._deno() is process and process.poll() is None
 
 
 def test_a_text_that_takes_too_long_costs_no_other_text_its_formulas(monkeypatch):
     before = prose.render(r"Before the slow text: $\wp$")
     with monkeypatch.context() as patch:
-        patch.setattr(mathjax, "MOST_SECONDS", 0.01)
+        patch.setattr(mathjax, "TEXT_SECONDS", 0.01)
         slow = prose.render(r"$\frac{a}{b} + \sqrt{c}$ " * 3000)
     assert "<svg" not in slow and slow.count('<code class="tex">') == 3000
     after = prose.render(r"After the slow text: $\Im$")

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from html import unescape
 from pathlib import Path
 
 from course_kit import cell_of, hand_in, solved
@@ -23,7 +24,10 @@ def notebook_of(answers):
 def rows_under(out, heading):
     part = (out / "overview.html").read_text("utf-8").split(heading)[1].split("<h2>")[0]
     return [
-        [re.sub("<[^>]*>", "", cell).strip() for cell in row.split("<td>")[1:]]
+        [
+            unescape(re.sub("<[^>]*>", "", cell)).strip()
+            for cell in row.split("<td>")[1:]
+        ]
         for row in part.split("<tr>")[2:]
     ]
 

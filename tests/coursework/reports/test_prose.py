@@ -40,7 +40,7 @@ def test_a_page_holds_the_outline_of_every_glyph():
     body = prose.render(r"$\aleph$") + prose.render(r"$\left(\frac12\right)$")
     used = set(re.findall(r'href="#([\w-]+)"', body))
     assert len(used) == 5
-    page = pages.TEMPLATES.from_string(
+    page = pages.HTML.from_string(
         "{% extends 'base.html' %}{% block body %}{{ html | safe }}{% endblock %}"
     ).render(html=body, title="", script="")
     assert set(re.findall(r'<path id="([\w-]+)"', page)) == used
