@@ -81,4 +81,4 @@ def groups(
             what = "close to the model answer" if MODEL in group else "nearly identical"
             if len(group) > 1:
                 found[tuple(filter(None, group)), what].append(place)
-    return found
+    return dict(sorted(found.items(), key=lambda item: item[0][1]))

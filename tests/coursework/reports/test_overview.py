@@ -95,8 +95,8 @@ def test_copies_are_listed_through_their_disguise_and_lose_no_mark(folder, out):
         hand_in(folder, f"{student}.ipynb", notebook_of(answers))
     summary, rows = report(folder, out, "ps1")
     assert rows_under(out, "second look") == [
-        ["flo", "holds the markers of the instructor's copy", ""],
         ["ed", "close to the model answer", "q6_proof"],
+        ["flo", "holds the markers of the instructor's copy", ""],
         ["ada, bob", "nearly identical", "all the code, q5_plot"],
         ["cy, di", "nearly identical", "q6_proof"],
     ]
