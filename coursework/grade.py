@@ -49,7 +49,7 @@ def grade(problem_set: ProblemSet, handed_in: Path, options: Options) -> str:
         tables.write_grades(log, problem_set.points(), grades)
         tables.write_history(log, grades)
         lists |= account.lists(log, grades, submitted)
-        lists["passed over"] = list(map(str, passed_over))
+        lists["passed over"] = passed_over
         lists["to mark"] = marking.write(log, problem_set, grades, options.markers)
         lists["by hand"] = folder.write_feedback(out, problem_set, grades)
         if export:

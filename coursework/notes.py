@@ -21,11 +21,6 @@ class Kind(StrEnum):
         return kind
 
     # Why there is no score. The last two are only notes if some test passed.
-    EMPTY = auto(), "unreadable: the file is empty"
-    NOT_TEXT = auto(), "unreadable: the file is not UTF-8 text"
-    CUT_OFF = auto(), "unreadable: the file is cut off, or is not JSON"
-    NOT_A_NOTEBOOK = auto(), "unreadable: the file is not a version 4 notebook"
-    UNKNOWN_FORMAT = auto(), "unreadable: format {}: update your copy of the book"
     UNREADABLE = auto(), "unreadable: {}"
     NO_NOTEBOOK = auto(), "no notebook: found {}"
     TOO_LARGE = auto(), "too large: {first} MB; the limit is {rest} MB"
@@ -55,10 +50,6 @@ class Kind(StrEnum):
     DEFINED_TWICE = auto(), "defined more than once, and the last one failed: {}", BOTH
     SEVERAL_NOTEBOOKS = auto(), "several files ({n}): took {first}, not {rest}", CHECK
     FILES_LEFT_OUT = auto(), "too large to put beside the notebook: {}", BOTH
-
-    # About files that belong to no student.
-    EARLIER_OUTPUT = auto(), "passed over, as the output of an earlier run: {}", SHOW
-    HIDDEN_FILES = auto(), "passed over, as hidden files: {}", SHOW
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from coursework.intake.uploads import NOTEBOOK, Upload
@@ -17,6 +17,8 @@ CANVAS = re.compile(
     r"(?P<anonymous_late>LATE_)?(?P<name>[^/]+?)_(?P<late>LATE_)?"
     r"(?P<number>\d+|(?<=anon_)[^\W_]+)_(?:[1-9]\d*_(?P<path>[^/]+)|(?:text|link)\.\w+)"
 )
+# The names inside a student's zip are their own, and say nothing of whose it is.
+IN_ZIP = re.compile(r"(?<=\.zip)/.*", re.IGNORECASE)
 COPY = re.compile(r"(?: ?\(\d+\))+$")
 SMALL_COPY = re.compile(r"(?: ?\(\d\d?\))+$")  # a larger number may be a student's own
 AGAIN = re.compile(r"-\d+(?=\.\w+$)")  # Canvas's mark on a name that it has seen before
@@ -25,18 +27,11 @@ VERSION = re.compile(
     r"\(\d\d?\)|(?<![^\W\d_])(v\d+|copy( of|\d*)|final|draft|old|new|backup"
     r"|my|answers?|solutions?|solved|work|untitled\d*|scratch\d*)(?![^\W\d_])"
 )
-WORD = re.compile(r"[^\W_]+")
-ADVICE = {
-    Names.PLAIN: "If they are different students', add --names plain. If they are one "
-    "student's, leave only the one to grade",
-    Names.CANVAS: "If Canvas named them, add --names canvas; if not, --names plain",
-}
-
 # How many answers a notebook gives; None if it is plainly not the set's.
 Progress = Callable[[Upload], int | None]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Claim:
     """What a file's name says about it."""
 
@@ -45,156 +40,127 @@ class Claim:
     path: str  # as the student named it; "" for a file that is named for the student
     system: Names = Names.PLAIN
     number: str = ""
-    late: bool = False
+    late: bool | None = None
+
+    def hint(self, set_name: str) -> str:
+        """The words of the path that could be somebody else's name."""
+        path = AGAIN.sub("", self.path) if self.system == Names.CANVAS else self.path
+        path = NOTEBOOK.sub("", path).casefold().replace(".zip/", "/")
+        path = VERSION.sub(" ", path.replace(set_name.casefold(), " "))
+        known = re.findall(r"[^\W_]+", self.student.casefold())
+        return " ".join(w for w in re.findall(r"[^\W_]+", path) if w not in known)
 
 
 def _stem(name: str) -> str:
     """The first part of a path, less its ending if it is a file or a zip."""
-    first, slash, _ = name.partition("/")
-    if slash and not first.lower().endswith(".zip"):
-        return first
-    return PurePosixPath(NOTEBOOK.sub(".ipynb", first)).stem
+    first, slash, _ = IN_ZIP.sub("", name).partition("/")
+    return first if slash else PurePosixPath(NOTEBOOK.sub(".ipynb", first)).stem
 
 
-def _plain(upload: Upload, name: str, copy: re.Pattern[str] | None) -> Claim:
-    stem = _stem(name)
-    student = (copy.sub("", stem) if copy else stem).strip() or stem
-    return Claim(upload, student, name.partition("/")[2])
-
-
-def _claim(upload: Upload, names: Names | None) -> Claim:
-    # The names inside a student's zip are their own, and say nothing of whose it is.
-    outer = upload.packed_in or upload.name
+def _claim(upload: Upload, names: Names | None = None) -> Claim:
+    outer = IN_ZIP.sub("", upload.name)
     inner = upload.name.removeprefix(outer)
     if names in (None, Names.MOODLE) and (found := MOODLE.fullmatch(outer)):
         path, number = found["path"] + inner, found["number"] or ""
         return Claim(upload, found["student"], path, Names.MOODLE, number)
-    if names == Names.CANVAS:
-        outer = outer.rpartition("/")[2]
-    if names in (None, Names.CANVAS) and (found := CANVAS.fullmatch(outer)):
-        student = f"{found['name']}_{found['number']}"
-        path = (found["path"] or "") + inner
+    base = outer.rpartition("/")[2] if names == Names.CANVAS else outer
+    if names in (None, Names.CANVAS) and (found := CANVAS.fullmatch(base)):
+        student, path = f"{found['name']}_{found['number']}", found["path"] or ""
+        number = "" if student.startswith("anon_") else found["number"]
         late = bool(found["late"] or found["anonymous_late"])
-        return Claim(upload, student, path, Names.CANVAS, found["number"], late)
-    return _plain(upload, upload.name, SMALL_COPY if names == Names.PLAIN else COPY)
+        return Claim(upload, student, path + inner, Names.CANVAS, number, late)
+    stem, copy = _stem(upload.name), SMALL_COPY if names == Names.PLAIN else COPY
+    path = upload.name.partition("/")[2]
+    return Claim(upload, copy.sub("", stem).strip() or stem, path)
 
 
-def _is_wrapper(uploads: list[Upload], set_name: str) -> bool:
-    """Whether one folder holds the whole class, and not just one student's work."""
-    tops = {"".join(upload.name.partition("/")[:2]) for upload in uploads}
-    if len(tops) != 1 or not (top := tops.pop()).endswith("/"):
-        return False
-    if MOODLE.match(top) or uploads[0].packed_in == top[:-1]:
-        return False
-    inner = [_claim(u, None) for u in _unwrapped(uploads) if u.is_notebook]
-    if any(claim.system != Names.PLAIN for claim in inner):
-        return True
-    loose = [claim.student for claim in inner if not claim.path]
-    stems = {SMALL_COPY.sub("", _stem(claim.upload.name)) for claim in inner}
-    zipped = any(claim.upload.packed_in for claim in inner)
-    return set_name not in loose and len(stems) > (1 if loose or zipped else 0)
+def _unwrapped(uploads: list[Upload], set_name: str) -> list[Upload]:
+    """The files without any folder that holds the whole class, and not one student."""
+    top = uploads[0].name.partition("/")[0] + "/"
+    own = MOODLE.match(top) or IN_ZIP.search(top)
+    if own or not all(upload.name.startswith(top) for upload in uploads):
+        return uploads
+    inside = [Upload(u.name.removeprefix(top), u.size, u.fetch) for u in uploads]
+    claims = [_claim(upload) for upload in inside if upload.is_notebook]
+    stems = {SMALL_COPY.sub("", _stem(c.upload.name)) for c in claims}
+    in_folders = all(c.path and not IN_ZIP.search(c.upload.name) for c in claims)
+    named_for_set = any(c.student == set_name and not c.path for c in claims)
+    students = len(stems) > (0 if in_folders else 1) and not named_for_set
+    if students or any(c.system != Names.PLAIN for c in claims):
+        return _unwrapped([upload for upload in inside if upload.name], set_name)
+    return uploads
 
 
-def _unwrapped(uploads: list[Upload]) -> list[Upload]:
-    return [
-        replace(upload, name=name, packed_in=upload.packed_in.partition("/")[2])
-        for upload in uploads
-        if (name := upload.name.partition("/")[2])
-    ]
-
-
-def _by_student(claims: list[Claim]) -> dict[str, list[Claim]]:
+def _by_student(claims: list[Claim]) -> list[list[Claim]]:
+    """Each student's files; or an empty folder, if they have nothing else."""
     students = defaultdict(list)
     for claim in claims:
         students[claim.student].append(claim)
-    return students
+    groups = [students[student] for student in sorted(students)]
+    return [[c for c in own if not c.upload.is_folder] or own[:1] for own in groups]
 
 
-def _telling(claim: Claim, set_name: str) -> str:
-    """What is left of a path that could be somebody's name."""
-    path = AGAIN.sub("", claim.path) if claim.system == Names.CANVAS else claim.path
-    path = NOTEBOOK.sub("", path).casefold().replace(".zip/", "/")
-    words = WORD.findall(VERSION.sub(" ", path.replace(set_name.casefold(), " ")))
-    known = WORD.findall(claim.student.casefold())
-    return " ".join(word for word in words if word not in known)
-
-
-def _shared_folder(own: list[Claim], set_name: str, progress: Progress) -> bool:
+def _is_shared(own: list[Claim], set_name: str, progress: Progress) -> bool:
     """Whether a folder may be one like ``late``, with several students in it."""
-    names = {c.upload: _telling(c, set_name) for c in own if c.upload.is_notebook}
-    if len(set(names.values())) < 2:
+    hints = {c.upload: c.hint(set_name) for c in own if c.upload.is_notebook}
+    if len(set(hints.values())) < 2:
         return False
-    if any(progress(upload) for upload, name in names.items() if not name):
+    if any(progress(upload) for upload, hint in hints.items() if not hint):
         # The folder's owner has answered, and may have scratch notebooks of any name.
-        return any(name and progress(u) is not None for u, name in names.items())
-    return len(set(names.values()) - {""}) > 1
+        return any(hint and progress(u) is not None for u, hint in hints.items())
+    return len(set(hints.values()) - {""}) > 1
 
 
-def _namesakes(own: list[Claim]) -> bool:
+def _are_namesakes(own: list[Claim]) -> bool:
     """Whether the numbers in brackets may be students' and not a browser's."""
-    stems = {_stem(claim.upload.name).strip() for claim in own}
+    stems = {_stem(c.upload.name).strip() for c in own}
     large = any(SMALL_COPY.sub("", stem) != own[0].student for stem in stems)
     return len(stems) > 1 and (large or own[0].student not in stems)
 
 
-def _surely_canvas(own: list[Claim], everybody: list[Claim], set_name: str) -> bool:
+def _is_canvas(own: list[Claim], everybody: list[Claim], set_name: str) -> bool:
     """``hw_2026_10231_alice`` has the look of Canvas, but 2026 is no student."""
-    student, number = own[0].student, own[0].number
-    others = [c for c in everybody if c.system == Names.CANVAS and c.student != student]
-    shared = any(other.number == number for other in others)
-    if shared or set_name.casefold() in student.casefold():
-        return False
-    notebooks = [claim for claim in own if claim.upload.is_notebook]
-    if len(notebooks) < 2 or any(claim.late for claim in own):
+    if set_name.casefold() in own[0].student.casefold():
+        return len(own) == 1
+    hints = [c.hint(set_name) for c in own if c.upload.is_notebook]
+    if len(hints) < 2 or any(c.late for c in own):
         return True
-    name = student.removesuffix(number)
-    return any(not claim.student.startswith(name) for claim in others) and any(
-        not _telling(claim, set_name) for claim in notebooks
-    )
-
-
-def _apart(claim: Claim, shared: bool, set_name: str) -> Claim:
-    """Take a name at its word. A shared folder stays in it, to keep namesakes apart."""
-    outer = _plain(claim.upload, claim.upload.name, None)
-    if not shared or not _telling(claim, set_name):
-        return outer
-    inner = _plain(claim.upload, claim.path, None)
-    return replace(inner, student=f"{outer.student}/{inner.student}")
+    canvas = [c for c in everybody if c.system == Names.CANVAS]
+    return len({c.student.rpartition("_")[0] for c in canvas}) > 1 and not all(hints)
 
 
 def of_one_student(uploads: list[Upload], set_name: str) -> list[Upload]:
     """A notebook that was given alone, with those of the files that bear its name."""
-    owners = {upload: _claim(upload, None).student for upload in uploads}
-    notebook = next((u for u in uploads if u.is_notebook), None)
-    if not notebook or not _telling(Claim(notebook, "", notebook.name), set_name):
+    notebook = next((upload for upload in uploads if upload.is_notebook), None)
+    if not notebook or not Claim(notebook, "", notebook.name).hint(set_name):
         raise ValueError("whose is this notebook? Name the file for the student")
-    return [upload for upload in uploads if owners[upload] == owners[notebook]]
+    return [u for u in uploads if _claim(u).student == _claim(notebook).student]
 
 
 def identify(
     uploads: list[Upload], set_name: str, names: Names | None, progress: Progress
-) -> dict[str, list[Claim]]:
-    """Each student's files."""
-    while _is_wrapper(uploads, set_name):
-        uploads = _unwrapped(uploads)
-    everybody = [_claim(upload, names) for upload in uploads]
-    claims, doubts = [], []
-    for own in _by_student(everybody).values():
-        files = [claim for claim in own if not claim.upload.name.endswith("/")]
-        system, doubt = own[0].system, False
-        if system == Names.CANVAS and names is None and len(files) > 1:
-            doubt = not _surely_canvas(files, everybody, set_name)
-        elif system == Names.PLAIN and files:
-            shared = _shared_folder(files, set_name, progress)
-            doubt = shared or _namesakes(files)
-            if doubt and names == Names.PLAIN:
-                own, doubt = [_apart(c, shared, set_name) for c in files], False
-        claims += own
-        if doubt:
-            listed = ", ".join(claim.upload.name for claim in files[:6])
-            doubts.append(f"\n  {listed}{', …' * (len(files) > 6)}. {ADVICE[system]}.")
-    if doubts:
+) -> list[list[Claim]]:
+    """Each student's files. ``--names plain`` keeps apart any that are in doubt."""
+    claims = [_claim(upload, names) for upload in _unwrapped(uploads, set_name)]
+    students, doubts = _by_student(claims), ""
+    for own in students:
+        plain, canvas = own[0].system == Names.PLAIN, own[0].system == Names.CANVAS
+        shared = plain and _is_shared(own, set_name, progress)
+        guessed = canvas and not names and not _is_canvas(own, claims, set_name)
+        if not (shared or guessed or (plain and _are_namesakes(own))):
+            continue
+        listed = [each.upload.name for each in own[:6]] + ["…"] * (len(own) > 6)
+        doubts += "\n  " + ", ".join(listed)
+        for each in own:
+            inner = shared and each.hint(set_name)
+            each.student = _stem(each.upload.name).strip()
+            if inner:  # the folder stays in the name, to keep namesakes apart
+                each.student += "/" + _stem(each.path).strip()
+                each.path = each.path.partition("/")[2]
+    if doubts and names != Names.PLAIN:
         raise ValueError(
-            "cannot tell whether these are one student's files:" + "".join(doubts)
+            f"cannot tell whether these are one student's files:{doubts}\nIf they are "
+            "different students', add --names plain. If they are one student's, leave "
+            "only the one to grade, or add --names canvas if Canvas named them."
         )
-    return _by_student(claims)
+    return _by_student([each for own in students for each in own])

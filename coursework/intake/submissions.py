@@ -6,29 +6,26 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any, Self
 
+import msgspec
+
+from coursework import files
 from coursework.authoring.release import student_copy
-from coursework.files import digest
-from coursework.intake.identity import (
-    AGAIN,
-    SMALL_COPY,
-    Claim,
-    Progress,
-    identify,
-    of_one_student,
-)
-from coursework.intake.match import match
+from coursework.intake import identity
+from coursework.intake.identity import AGAIN, SMALL_COPY, Claim, Progress
+from coursework.intake.parse import match
 from coursework.intake.uploads import NOTEBOOK, Upload, is_alone, listing
 from coursework.limits import MAX_FILE_MB, MB
 from coursework.notes import Kind, Note, Refused
 from coursework.options import Names
 from coursework.problem_set import ProblemSet
+from coursework.source import defined
 
 # No web page or SVG: a link to one would run its script beside the marker's work.
 ATTACHMENT = re.compile(
-    r"\.(jpe?g|jpe|jfif|png|gif|webp|avif|bmp|tiff?|hei[cf]"
-    r"|pdf|docx?|odt|rtf|pages|tex|md|txt)$",
-    re.IGNORECASE,
+    r"(?i)\.(jpe?g|jpe|jfif|png|gif|webp|avif|bmp|tiff?|hei[cf]"
+    r"|pdf|docx?|odt|rtf|pages|tex|md|txt)$"
 )
 EARLIER = {"old", "older", "draft", "backup", "bak", "copy", "scratch", "original"}
 
@@ -48,25 +45,23 @@ class Submission:
     @property
     def code(self) -> str:
         """Who it is, to the log: the course system's number, or else the name."""
-        return digest(self.system, self.number) if self.number else digest(self.student)
-
-    @property
-    def uploads(self) -> list[Upload]:
-        return [self.notebook, *self.beside] if self.notebook else self.beside
-
-    @cached_property
-    def needed(self) -> set[Upload]:
-        """The files that are ever read."""
-        return {*self.uploads[:1], *self.at_hand.values(), *self.attachments}
-
-    @cached_property
-    def version(self) -> str:
-        return digest(sorted(upload.hash for upload in self.needed))
+        who = (self.system, self.number) if self.number else (self.student,)
+        return files.digest(*who)
 
     @property
     def attachments(self) -> list[Upload]:
         """The photos and documents, for the marker."""
         return [upload for upload in self.beside if ATTACHMENT.search(upload.name)]
+
+    @cached_property
+    def hashes(self) -> dict[str, str]:
+        """Of the files that are ever read, by their names."""
+        used = [self.notebook, *self.at_hand.values(), *self.attachments]
+        return {upload.name: upload.hash for upload in used if upload}
+
+    @property
+    def version(self) -> str:
+        return files.digest(sorted(self.hashes.values()))
 
     def read(self) -> tuple[bytes, dict[str, bytes]]:
         """The notebook, and those of the files at hand that can be read."""
@@ -75,11 +70,32 @@ class Submission:
                 if upload.name.lower().endswith(".zip"):
                     upload.read()  # it may be too large to open
             raise Refused(Kind.NO_NOTEBOOK, *(upload.name for upload in self.beside))
-        others = {}
-        for path, upload in self.at_hand.items():
-            with suppress(Refused):
-                others[path] = upload.read()
-        return self.notebook.read(), others
+        at_hand = {path: u.read() for path, u in self.at_hand.items() if u.hash}
+        return self.notebook.read(), at_hand
+
+    def store(self, folder: Path) -> None:
+        """Keep a copy of each file that is ever read, named by its hash."""
+        for upload in filter(None, [self.notebook, *self.beside]):
+            if self.hashes.get(upload.name) and not (folder / upload.hash).exists():
+                with suppress(Refused):
+                    files.write(folder / upload.hash, upload.read())
+
+    def record(self) -> dict[str, Any]:
+        """The submission as JSON, in which a file is its name, size and hash."""
+        fields = msgspec.to_builtins(
+            self, enc_hook=lambda u: [u.name, u.size, self.hashes.get(u.name, "")]
+        )
+        return dict(fields, version=self.version)
+
+    @classmethod
+    def stored(cls, record: dict[str, Any], folder: Path) -> Self:
+        def upload(_: type, fields: list[Any]) -> Upload:
+            name, size, known_hash = fields
+            copy = Upload(name, size, (folder / known_hash).read_bytes)
+            copy.hash = known_hash
+            return copy
+
+        return msgspec.convert(record, cls, dec_hook=upload)
 
 
 def _best_first(
@@ -94,93 +110,74 @@ def _best_first(
     def merit(claim: Claim) -> tuple[object, ...]:
         versions = [c for c in notebooks if family(c) == family(claim)]
         fullest = max(progress(version.upload) or 0 for version in versions)
-        base = posixpath.basename(claim.upload.name)
-        # A later download has a higher " (n)", and a later upload a higher id.
-        numbers = [int(number) for number in re.findall(r"[0-9]+", base)]
-        named = set_name.casefold() in base.casefold()
-        answered = bool(progress(claim.upload))
         words = set(re.findall(r"[^\W\d_]+", claim.path.casefold()))
         label = ("final" in words) - bool(words & EARLIER)
+        base = posixpath.basename(claim.upload.name)
+        named = set_name.casefold() in base.casefold()
+        # A later download has a higher " (n)", and a later upload a higher id.
+        numbers = [int(number) for number in re.findall(r"[0-9]+", base)]
+        answered = bool(progress(claim.upload))
         return answered, fullest, label, named, numbers, claim.upload.name
 
     return sorted(notebooks, key=merit, reverse=True) if notebooks[1:] else notebooks
 
 
-def _at_hand(
-    notebook: Claim, others: list[Claim]
-) -> tuple[dict[str, Upload], list[str]]:
-    """The files in and below the notebook's folder, and any that are past the limit."""
-    folder = notebook.path[: notebook.path.rfind("/") + 1]
-    found, left_out, room = {}, [], MAX_FILE_MB * MB
-    for claim in sorted(others, key=lambda claim: claim.upload.size):
-        if claim.path.startswith(folder):
-            path = claim.path.removeprefix(folder) or claim.upload.name
-            room -= claim.upload.size
-            if room < 0:
-                left_out.append(claim.upload.name)
-                continue
-            found[path] = claim.upload
-            if claim.system == Names.CANVAS:
-                found.setdefault(AGAIN.sub("", path), claim.upload)
-    return found, left_out
-
-
 def _submission(own: list[Claim], set_name: str, progress: Progress) -> Submission:
-    files = [claim for claim in own if not claim.upload.name.endswith("/")]
-    notebooks = _best_first(
-        [c for c in files if c.upload.is_notebook], set_name, progress
-    )
-    others = [claim for claim in files if not claim.upload.is_notebook]
-    chief = [*notebooks, *others, *own][0]
-    at_hand, left_out = _at_hand(chief, others)
-    notes = []
-    if len(notebooks) > 1:
-        names = tuple(claim.upload.name for claim in notebooks)
-        notes.append(Note(Kind.SEVERAL_NOTEBOOKS, names))
-    if notebooks and left_out:
+    ranked = _best_first([c for c in own if c.upload.is_notebook], set_name, progress)
+    others = [c for c in own if not (c.upload.is_notebook or c.upload.is_folder)]
+    chief, names = (ranked or own)[0], tuple(claim.upload.name for claim in ranked)
+    notes = [Note(Kind.SEVERAL_NOTEBOOKS, names)] if names[1:] else []
+    # The notebook gets the files in and below its folder, the smallest first.
+    folder = chief.path[: chief.path.rfind("/") + 1]
+    at_hand, left_out, room = {}, [], MAX_FILE_MB * MB
+    below = [claim for claim in others if claim.path.startswith(folder)]
+    for claim in sorted(below, key=lambda claim: claim.upload.size):
+        path = claim.path.removeprefix(folder) or claim.upload.name
+        if (room := room - claim.upload.size) < 0:
+            left_out.append(claim.upload.name)
+            continue
+        at_hand[path] = claim.upload
+        if claim.system == Names.CANVAS:
+            at_hand.setdefault(AGAIN.sub("", path), claim.upload)
+    if ranked and left_out:
         notes.append(Note(Kind.FILES_LEFT_OUT, tuple(left_out)))
-    return Submission(
-        chief.student,
-        chief.system,
-        ""
-        if chief.student.startswith("anon_")
-        else chief.number,  # a code, not a number
-        chief.late if chief.system == Names.CANVAS else None,
-        came_as=(chief.upload.packed_in or chief.upload.name) if files else "",
-        notebook=chief.upload if notebooks else None,
-        beside=[claim.upload for claim in others],
-        notes=notes,
-        at_hand=at_hand,
-    )
+    came_as = identity.IN_ZIP.sub("", chief.upload.name) if ranked or others else ""
+    who = chief.student, chief.system, chief.number, chief.late, came_as
+    notebook, beside = chief.upload if ranked else None, [c.upload for c in others]
+    return Submission(*who, notebook, beside, notes, at_hand)
 
 
 def find(
     root: Path, problem_set: ProblemSet, out: Path, names: Names | None
-) -> tuple[list[Submission], list[Note]]:
-    """One submission for each student, and notes on what was passed over."""
-    blank = student_copy(problem_set)
+) -> tuple[list[Submission], list[str]]:
+    """One submission for each student, and the paths that were passed over."""
+    blank, set_name = student_copy(problem_set), problem_set.name
 
     @cache
     def progress(upload: Upload) -> int | None:
         try:
-            matching = match(upload.read(), problem_set, blank)
+            found, slots, doubt = match(upload.read(), problem_set, blank)
         except Refused:
             return 0
-        return None if matching.doubt and not matching.answered else matching.answered
+        added = set(found).difference(*(slot.copies for slot in slots))
+        elsewhere = {name for each in added for name in defined(each.cell.source)}
+        answered = sum(
+            bool((slot.filled() and not doubt) or defined(slot.cell.source) & elsewhere)
+            for slot in slots
+            if slot.role in ("answer", "written")
+        )
+        return None if doubt and not answered else answered
 
     uploads, passed_over = listing(root, out)
     if is_alone(root):
-        uploads, passed_over = of_one_student(uploads, problem_set.name), []
+        uploads, passed_over = identity.of_one_student(uploads, set_name), []
+    if not uploads:
+        raise ValueError(f"{root} holds no submissions")
     notebooks = [upload for upload in uploads if upload.is_notebook]
     if notebooks and all(progress(upload) is None for upload in notebooks):
         raise ValueError(
-            f"no notebook in {root} is for {problem_set.name}. A corrected copy of a "
-            "set must keep the set's file name, in any folder"
+            f"no notebook in {root} is for {set_name}. A corrected copy of a set must "
+            "keep the set's file name, in any folder"
         )
-    students = identify(uploads, problem_set.name, names, progress)
-    if not students:
-        raise ValueError(f"{root} holds no submissions")
-    return [
-        _submission(students[student], problem_set.name, progress)
-        for student in sorted(students)
-    ], passed_over
+    students = identity.identify(uploads, set_name, names, progress)
+    return [_submission(own, set_name, progress) for own in students], passed_over

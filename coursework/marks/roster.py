@@ -5,57 +5,16 @@ So a late file can be graded alone, and a corrected test reaches every student.
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from coursework import files
 from coursework.intake.submissions import Submission
-from coursework.intake.uploads import Upload
 from coursework.marks.log import WORK, Log
-from coursework.notes import Kind, Note, Refused
-from coursework.options import Names
-
-PLAIN_FIELDS = ["student", "system", "number", "late", "came_as", "version"]
 
 
 def store(members: list[Submission], out: Path) -> None:
-    for upload in (upload for member in members for upload in member.needed):
-        if upload.hash and not (out / WORK / upload.hash).exists():
-            with suppress(Refused):
-                files.write(out / WORK / upload.hash, upload.read())
-
-
-def _record(work: Submission) -> dict[str, Any]:
-    """A submission as the log holds it."""
-    return {name: getattr(work, name) for name in PLAIN_FIELDS} | {
-        "uploads": {
-            u.name: [u.size, u.hash * (u in work.needed)] for u in work.uploads
-        },
-        "notebook": work.notebook and work.notebook.name,
-        "beside": [upload.name for upload in work.beside],
-        "notes": [[note.kind, note.about] for note in work.notes],
-        "at_hand": {path: upload.name for path, upload in work.at_hand.items()},
-    }
-
-
-def _stored(record: dict[str, Any], out: Path) -> Submission:
-    uploads = {
-        name: Upload(name, size, (out / WORK / hashed).read_bytes, known_hash=hashed)
-        for name, (size, hashed) in record["uploads"].items()
-    }
-    return Submission(
-        record["student"],
-        Names(record["system"]),
-        record["number"],
-        record["late"],
-        record["came_as"],
-        uploads.get(record["notebook"]),
-        [uploads[name] for name in record["beside"]],
-        [Note(Kind(kind), tuple(about)) for kind, about in record["notes"]],
-        {path: uploads[name] for path, name in record["at_hand"].items()},
-    )
+    for member in members:
+        member.store(out / WORK)
 
 
 def names(log: Log) -> dict[str, str]:
@@ -73,7 +32,8 @@ def join(
     Work that was replaced comes back only if its notebook is given ``alone``.
     """
     works = log.facts["work"]
-    members = {code: _stored(w[-1], log.out) for code, w in works.items() if w[-1]}
+    latest = {code: records[-1] for code, records in works.items() if records[-1]}
+    members = {code: Submission.stored(latest[code], log.out / WORK) for code in latest}
     for code, count in Counter(work.code for work in given).items():
         if count > 1:
             who = " and ".join(work.student for work in given if work.code == code)
@@ -97,7 +57,7 @@ def join(
         if old and old.student != work.student:
             renamed.append(f"{work.student} (was {old.student})")
         members[work.code] = work
-        log.record("work", work.code, _record(work))
+        log.record("work", work.code, work.record())
     for name in remove:
         if known.get(name) in present or (known and name not in known):
             raise ValueError(

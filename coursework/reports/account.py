@@ -38,7 +38,7 @@ TITLES = {  # the most serious first
     "capped": "Held at the maximum, which is all that Moodle takes",
     "locked": "Excused or locked, so not in gradebook.csv",
     "draft": "Graded, but a draft that was never submitted",
-    "passed over": "Files of no student",
+    "passed over": "Passed over, as hidden files or the output of an earlier run",
     "renamed": "Renamed, with their marks",
     "missing": "Missing",
     "late": "Late",

@@ -6,7 +6,7 @@ import zipfile
 from functools import cache
 
 import pytest
-from course_kit import TINY, code, hand_in, solved
+from course_kit import TINY, code, hand_in, run_grade, solved
 
 from coursework.intake import submissions, uploads
 from coursework.notes import Kind, Note, Refused
@@ -92,7 +92,6 @@ def test_naming(find, name, student, number, late):
         (["tiny_2026_10231_al.ipynb", "tiny_2026_10232_bo.ipynb"], None),
         (["hw_2026_10231_al.ipynb", "hw_2026_10232_bo.ipynb"], None),
         (["hw_2026_10231_tiny.ipynb", "hw_2026_10232_tiny.ipynb"], None),
-        (["a_26_1_tiny.ipynb", "a_26_2_tiny.ipynb", "b_26_3_tiny.ipynb"], None),
         (["hw_26_1_al.ipynb", "hw_26_2_bo.ipynb", "cy_7_3_tiny.ipynb"], None),
         (["Wei Li (1001).ipynb", "Wei Li (1002).ipynb"], None),
         (["Wei Li (1001).ipynb", "Wei Li.ipynb"], None),
@@ -120,6 +119,12 @@ def test_a_doubt_stops_it_and_plain_names_keep_everybody_apart(
     assert list(look(root, Names.PLAIN)[0]) == sorted([*students, "zed"])
 
 
+def test_two_students_with_one_number_stop_it(lay_out, tmp_path):
+    root = lay_out("a_26_1_tiny.ipynb", "a_26_2_tiny.ipynb", "b_26_3_tiny.ipynb")
+    with pytest.raises(ValueError, match="same number.*--names plain"):
+        run_grade(TINY, root, tmp_path / "out", isolate=False)
+
+
 def test_told_that_the_names_are_canvas_s_it_believes_them(find):
     files = ["hw_26_1_al.ipynb", "hw_26_2_bo.ipynb", "late/cy_7_3_a.ipynb", "di.ipynb"]
     assert list(find(*files, names=Names.CANVAS)) == ["cy_7", "di", "hw_26"]
@@ -139,7 +144,7 @@ def test_nobody_vanishes(lay_out):
     root = lay_out("a.ipynb", ".b.ipynb", "c/.ipynb_checkpoints/tiny.ipynb")
     found, notes = look(root)
     assert list(found) == ["a", "c"] and found["c"].notebook is None
-    assert notes == [Note(Kind.HIDDEN_FILES, (".b.ipynb",))]
+    assert notes == [".b.ipynb"]
 
 
 def test_dots_in_a_zip_s_paths_hide_nobody(tmp_path):
@@ -164,7 +169,7 @@ def test_dots_in_a_zip_s_paths_hide_nobody(tmp_path):
 def test_an_earlier_output_folder_is_no_student(lay_out):
     made = ["grades.csv", "marks.csv", "feedback.zip", "feedback/a.ipynb"]
     found, notes = look(lay_out("a.ipynb", *(f"graded/{name}" for name in made)))
-    assert (list(found), notes) == (["a"], [Note(Kind.EARLIER_OUTPUT, ("graded/",))])
+    assert (list(found), notes) == (["a"], ["graded/"])
 
 
 @pytest.mark.parametrize(
@@ -301,7 +306,7 @@ def test_what_is_no_class_is_named(tmp_path):
         look(tmp_path)
     with pytest.raises(ValueError, match="does not exist"):
         look(tmp_path / "typo")
-    with pytest.raises(ValueError, match="neither a folder nor"):
+    with pytest.raises(ValueError, match="not a folder, notebook or whole zip"):
         look(hand_in(tmp_path, "a.zip", "PK"))
     with pytest.raises(ValueError, match="--out"):
         submissions.find(tmp_path, SET, tmp_path, None)
