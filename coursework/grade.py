@@ -51,7 +51,7 @@ def grade(problem_set: ProblemSet, handed_in: Path, options: Options) -> str:
         lists |= account.lists(log, grades, submitted)
         lists["passed over"] = passed_over
         lists["to mark"] = marking.write(log, problem_set, grades, options.markers)
-        lists["by hand"] = folder.write_feedback(out, problem_set, grades)
+        lists["by hand"] = folder.hand_back(out, problem_set, grades)
         if export:
             lists |= gradebook.write(log, export, rows, grades, options.replace)
         elif log.facts["exported"]:  # it would be out of date

@@ -21,13 +21,15 @@ class AsTyped(str):
     """A cell that the instructor typed, which is saved as it is."""
 
 
-def as_text(value: str) -> str:
+def as_cell(value: Any) -> str:
     """Keep text from becoming a formula, also where a semicolon starts a new cell."""
-    return re.sub(rf"(^|[;\t\r\n]){FORMULA}", r"\1'", value)
+    if type(value) is str:
+        return re.sub(rf"(^|[;\t\r\n]){FORMULA}", r"\1'", value)
+    return value if isinstance(value, AsTyped) else number(value)
 
 
 def from_text(value: str) -> str:
-    """Undo ``as_text``."""
+    """Undo ``as_cell``."""
     return re.sub(rf"(^|[;\t\r\n])'{FORMULA}", r"\1", value)
 
 
@@ -43,20 +45,13 @@ def from_number(text: str) -> float | None:
 
 
 def to_csv(rows: Iterable[Iterable[str]]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
+    csv.writer(text := io.StringIO()).writerows(rows)
     return text.getvalue()
 
 
 def save(path: Path, header: list[str], rows: Iterable[Iterable[object]]) -> None:
-    """No text becomes a formula. Excel needs the byte-order mark to read UTF-8."""
-    files.write(path, "\ufeff" + to_csv([header, *(map(_cell, row) for row in rows)]))
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, str):
-        return value if isinstance(value, AsTyped) else as_text(value)
-    return number(value)
+    """Without a byte-order mark, Excel does not take the file for UTF-8."""
+    files.write(path, "\ufeff" + to_csv([header, *(map(as_cell, row) for row in rows)]))
 
 
 def headings(cells: list[str]) -> list[str]:
@@ -64,30 +59,23 @@ def headings(cells: list[str]) -> list[str]:
     return [" ".join(cell.split()).strip("\"' ") for cell in plain]
 
 
-def read(
-    path: Path, fits: Callable[[list[str]], bool]
-) -> tuple[str, list[tuple[str, list[str]]]]:
-    """The delimiter, and each row with its place, from the first row that fits down."""
+def read(path: Path, fits: Callable[[list[str]], bool]) -> list[tuple[str, list[str]]]:
+    """Each row that is not blank, with its place, from the first row that fits down."""
+    where, rows = str(path), []
     try:
-        text = decode(path.read_bytes())
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
-    # Files joined end to end have a byte-order mark where the next one starts.
-    lines = list(io.StringIO(text.replace("\ufeff", "\n"), newline=None))
-    for above, delimiter in product(range(min(20, len(lines))), ",;\t|"):
-        if fits(lines[above].split(delimiter)):
-            break
-    else:
-        return "", []
-    reader = csv.reader(
-        lines[above:], delimiter=delimiter, strict=True, skipinitialspace=True
-    )
-    rows = []
-    while True:
-        where = f"{path}, line {above + reader.line_num + 1}"
-        try:
-            rows.append((where, next(reader)))
-        except StopIteration:
-            return delimiter, [row for row in rows if any(map(str.strip, row[1]))]
-        except csv.Error as error:
-            raise ValueError(f"{where}: {error}") from None
+        # Files joined end to end have a byte-order mark where the next one starts.
+        text = decode(path.read_bytes()).replace("\ufeff", "\n")
+        lines = list(io.StringIO(text, newline=None))
+        for above, sep in product(range(min(20, len(lines))), ",;\t|"):
+            if fits(lines[above].split(sep)):
+                break
+        else:
+            return []
+        where, rest = f"{path}, line {above + 1}", lines[above:]
+        reader = csv.reader(rest, delimiter=sep, strict=True, skipinitialspace=True)
+        for cells in reader:
+            rows.append((where, cells))
+            where = f"{path}, line {above + reader.line_num + 1}"
+    except (csv.Error, ValueError) as error:
+        raise ValueError(f"{where}: {error}") from None
+    return [(where, cells) for where, cells in rows if "".join(cells).strip()]

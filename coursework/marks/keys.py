@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from coursework.files import FORMAT, digest
 from coursework.marks.current import Mark
-from coursework.spreadsheet import as_text, from_number
+from coursework.spreadsheet import as_cell, from_number
 
 # The format, the set, the student's code, then the answer's hash and the edits' ids.
 # The form adds a hash of the mark and comment that it shows.
@@ -32,7 +32,7 @@ class StudentNames:
     """The code of each name that a student has had."""
 
     def __init__(self, codes: dict[str, str]) -> None:
-        self.codes = {as_text(name): code for name, code in codes.items()} | codes
+        self.codes = {as_cell(name): code for name, code in codes.items()} | codes
 
     def code(self, typed: str) -> str:
         """The student of exactly this name, or ""."""

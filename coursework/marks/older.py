@@ -83,7 +83,7 @@ class Older:
         for path in sorted(log.out.glob("marks-history/*.csv"), key=os.path.getmtime):
             for c in (row.cells for row in sheets.rows_of(path)):
                 self.as_downloaded.setdefault((c["key"][-12:], c["stamp"]), c["mark"])
-        rows = spreadsheet.read(grades, any)[1] if grades.exists() else []
+        rows = spreadsheet.read(grades, any) if grades.exists() else []
         scores = {from_text(row[0]): map(from_number, row) for _, row in rows[1:]}
         if missing := sorted(scores.keys() - names.keys() - set(remove)):
             raise ValueError(
@@ -114,10 +114,8 @@ class Older:
         is_seen, version = seen[:2] == [mark, comment], key and key[1]
         if version not in ("1", "2") and (cells["key"] or not is_seen):
             return
-        at_home = (
-            self.ledger["format_1"] or sheet.lower() == f"marks-{ours}.csv".lower()
-        )
-        if version == "1" and not at_home:
+        vouched = sheet.lower() == f"marks-{ours}.csv".lower()
+        if version == "1" and not (self.ledger["format_1"] or vouched):
             raise ValueError(
                 "this sheet was made for another folder, and does not name its set. "
                 f"If it is right, call it marks-{ours}.csv"
@@ -134,9 +132,8 @@ class Older:
             cells["marker"] = re.sub(rf"^{start}-?|( ?\(\d+\))?\.\w+$", "", sheet)
             stamp = re.fullmatch(r"edit-([0-9a-z]{1,8})", cells["stamp"])
             time = sheets.iso(int(stamp[1], 36) / 1000 if stamp else 0)
-            cells.update(
-                source="page", marked=time * (mark is not None), commented=time
-            )
+            cells["marked"] = time * (mark is not None)
+            cells.update(source="page", commented=time)
             given = self.as_downloaded.get((code, cells["stamp"]), cells["mark"])
             cells["page_mark"] = given if stamp else cells["mark"]
 
@@ -152,6 +149,4 @@ class Older:
         for work in self.members.values() if self.ledger.get("digests") else []:
             own = [old for old, code in self.codes.items() if code == work.code]
             keys = [f"v2-{quote(log.set_name)}-{old}" for old in own]  # for older.js
-            log.record(
-                "older pages", work.code, {"keys": keys, "file": _file_tag(work)}
-            )
+            log.record("older pages", work.code, [keys, _file_tag(work)])

@@ -83,21 +83,14 @@ def share(
     before = log.latest("team", default=[])
     team = before if team is None else team
     shares: dict[str, dict[str, str]] = {}
-    total: Counter[str] = Counter()
     for question, students in waiting.items():
-        shares[question] = {
-            student: marker
-            for student, marker in log.latest("shares", question, {}).items()
-            if marker in team and (set(team) == set(before) or student not in students)
-        }
-        total.update(shares[question].values())
-    for question, own in shares.items():
-        here = Counter(own.values())
-        for student in waiting[question] if team else []:
-            if student not in own:
-                own[student] = min(team, key=lambda name: (here[name], total[name]))
-                here[own[student]] += 1
-                total[own[student]] += 1
+        moved = students if set(team) != set(before) else []
+        held = log.latest("shares", question, {}).items()
+        own = shares[question] = {s: m for s, m in held if m in team and s not in moved}
+        for student in [s for s in students if team and s not in own]:
+            here = Counter(own.values())
+            total = Counter(m for share in shares.values() for m in share.values())
+            own[student] = min(team, key=lambda name: (here[name], total[name]))
         log.record("shares", question, own)
     log.record("team", "", team)
     return team, shares

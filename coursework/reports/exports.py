@@ -71,7 +71,7 @@ class Export:
     """An export in which this set's scores belong."""
 
     def __init__(self, path: Path, problem_set: ProblemSet, column: str | None) -> None:
-        (_, header), *body = spreadsheet.read(path, _is_heading)[1] or [("", [])]
+        (_, header), *body = spreadsheet.read(path, _is_heading) or [("", [])]
         self.path, self.columns, self.top = path, headings(header), [header]
         self.system = Names.CANVAS if set(self.columns) >= CANVAS else Names.MOODLE
         rows = [(cells + [""] * len(header))[: len(header)] for _, cells in body]
@@ -91,9 +91,7 @@ class Export:
         for (where, cells), row in zip(body, rows):
             entry = Entry(self.columns, row)
             if any(cells[len(header) :]):
-                raise ValueError(
-                    f"{where}: more cells than headings: download it again"
-                )
+                raise ValueError(f"{where}: more cells than headings: export it again")
             if entry.maximum and from_number(entry.maximum) != most:
                 raise ValueError(
                     f"{where}: the assignment is out of {entry.maximum}, but "

@@ -59,20 +59,15 @@ def _zip(contents: Mapping[str, str | bytes]) -> bytes:
     return bundle.getvalue()
 
 
-def write_feedback(
-    out: Path, problem_set: ProblemSet, grades: list[Grade]
-) -> list[str]:
-    """Zip only what is finished. Return who must be sent theirs by hand."""
+def hand_back(out: Path, problem_set: ProblemSet, grades: list[Grade]) -> list[str]:
+    """Write the feedback, and zip what is finished. Return who cannot be in the zip."""
     loose, zipped, by_hand = {}, dict[str, str | bytes](), []
     written = {q.name: q for q in rubric.questions(problem_set)}
     for grade, name in zip(grades, page_names([g.student for g in grades]).values()):
         title = f"Feedback on {problem_set.name} for {grade.student}"
         report = feedback.Feedback(title, grade, written, pictures.Gallery(out))
-        loose[name], work, refusal = (
-            report.page(),
-            grade.submission,
-            grade.result.refusal,
-        )
+        loose[name] = report.page()
+        work, refusal = grade.submission, grade.result.refusal
         bad_file = refusal and refusal.kind != Kind.GRADER_FAILED
         if grade.final is None and (work.attachments or not bad_file):
             continue

@@ -26,10 +26,9 @@ def _letters(name: str) -> str:
 
 def _fits(name: str, entry: Entry) -> bool:
     """Canvas puts the surname first, and Moodle may hide the name in one of the two."""
-    hidden = (
-        _letters(entry.cells[0]) == name + entry.number or entry.number in entry.name
-    )
-    return hidden or Counter(name) <= Counter(_letters(entry.name))
+    if _letters(entry.cells[0]) == name + entry.number or entry.number in entry.name:
+        return True
+    return Counter(name) <= Counter(_letters(entry.name))
 
 
 def _rows(export: Export, members: list[Submission]) -> Rows:

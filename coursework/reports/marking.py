@@ -16,6 +16,7 @@ from coursework.reports import folder, pages, rubric
 from coursework.reports.pictures import Gallery
 
 SCRIPTS = [older.SCRIPT, pages.FOLDER / "outbox.js", pages.FOLDER / "marking.js"]
+SCRIPT = "".join(path.read_text("utf-8") for path in SCRIPTS)
 
 
 def _to_read(grades: list[Grade], question: str) -> list[Grade]:
@@ -74,11 +75,8 @@ def _page(
         "lines": [{"text": s.text, "points": s.points} for s in question.lines],
         "answers": [_data(log, grade, question.name, marker) for grade in shown],
     }
-    script = "".join(path.read_text("utf-8") for path in SCRIPTS)
-    more |= {"question": question, "shown": shown, "unseen": _unseen}
-    return pages.render(
-        "marking.html", script, data=data, set_name=log.set_name, **more
-    )
+    more |= {"question": question, "shown": shown, "unseen": _unseen, "log": log}
+    return pages.render("marking.html", SCRIPT, data=data, **more)
 
 
 def write(

@@ -46,9 +46,7 @@ def _deno() -> Any:
     if _ask(process, scripts, START_SECONDS):
         return process
     cause = deno.explain(process.communicate()[1])
-    print(
-        f"Formulas are shown as typed: MathJax cannot start. {cause}", file=sys.stderr
-    )
+    print(f"Formulas are shown as typed, for this reason: {cause}", file=sys.stderr)
 
 
 def typeset(formulas: list[Formula], macros: tuple[Formula, ...]) -> list[str]:

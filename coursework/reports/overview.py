@@ -2,7 +2,6 @@
 
 from collections import Counter
 from pathlib import Path
-from statistics import mean
 
 from coursework import files
 from coursework.marks.grades import Grade
@@ -29,30 +28,22 @@ def _failures(grade: Grade, name: str, written: rubric.Question | None) -> list[
     ]
 
 
-def write(
-    out: Path, problem_set: ProblemSet, grades: list[Grade], lists: Lists
-) -> None:
+def write(out: Path, problem_set: ProblemSet, grades: list[Grade], todo: Lists) -> None:
     written = {question.name: question for question in rubric.questions(problem_set)}
     commonest = {}
     for name in problem_set.points():
-        count = Counter(
-            f for g in grades for f in _failures(g, name, written.get(name))
-        )
-        # In a tie, a mistake says more than a blank.
-        commonest[name] = sorted(count.items(), key=lambda f: (-f[1], f[0] in BLANKS))[
-            :1
-        ]
+        found = [f for g in grades for f in _failures(g, name, written.get(name))]
+        found.sort(key=lambda why: why in BLANKS)  # in a tie, a mistake says more
+        commonest[name] = Counter(found).most_common(1)
     page = pages.render(
         "overview.html",
-        title=f"How {problem_set.name} went",
-        points=problem_set.points(),
+        problem_set=problem_set,
         written=written,
         grades=grades,
         page_names=folder.page_names([grade.student for grade in grades]),
-        account=lists,
-        mean=mean,
-        earned={name: [grade.earned[name] for grade in grades] for name in commonest},
+        account=todo,
         commonest=commonest,
+        earned=lambda name: [grade.earned[name] for grade in grades],
         alike=similar.groups(problem_set, {g.student: g.result.cells for g in grades}),
     )
     files.write(out / "overview.html", page)

@@ -50,9 +50,8 @@ def _model(problem_set: ProblemSet) -> tuple[list[Cell], set[str]]:
         regions = markers.split(cell.source, role(cell))
         if role(cell) in ("answer", "written"):
             text = "\n".join(regions.get(markers.SOLUTION) or regions.pop(""))
-            model.append(
-                Cell(role(cell), name_of(cell), cell.cell_type == "code", text)
-            )
+            code = cell.cell_type == "code"
+            model.append(Cell(role(cell), name_of(cell), code, text))
         given |= {line.strip() for line in regions.get("", [])}
     return model, given
 

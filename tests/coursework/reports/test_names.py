@@ -3,7 +3,7 @@
 import pytest
 
 from coursework.reports.folder import page_names
-from coursework.spreadsheet import as_text
+from coursework.spreadsheet import as_cell
 
 
 def test_pages_have_distinct_portable_names():
@@ -18,5 +18,5 @@ def test_pages_have_distinct_portable_names():
     [("=1", "'=1"), ("+1", "'+1"), (" -1", "' -1"), ("@a", "'@a"), ("a;=1", "a;'=1")],
 )
 def test_no_name_becomes_a_formula(name, cell):
-    assert as_text(name) == cell
-    assert as_text("Anne-Marie") == "Anne-Marie"
+    assert as_cell(name) == cell
+    assert as_cell("Anne-Marie") == "Anne-Marie"
