@@ -62,9 +62,9 @@ chapter: $(READY)
 	$(BIN)/python -m book.tools.build $(N)
 	$(BIN)/pytest -q --nbval --nbval-current-env $(NOTEBOOKS)
 
-# Needs uv.
+# Needs uv. With rfc3987-syntax, which nothing here uses, jsonschema takes seconds to import.
 pins:
-	uv pip compile -q requirements.in --universal --python-version 3.11 --no-header --no-annotate -o requirements.txt
+	uv pip compile -q requirements.in --universal --python-version 3.11 --no-header --no-annotate --no-emit-package rfc3987-syntax -o requirements.txt
 
 install: $(READY)
 

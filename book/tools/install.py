@@ -27,7 +27,8 @@ def main() -> None:
     environment = ROOT / ".venv"
     if Path(sys.prefix) != environment:
         venv.create(environment, with_pip=True, symlinks=os.name != "nt")
-    pip = ["-m", "pip", "install", "--quiet", "-r", "requirements.txt"]
+    # The pins are complete, but for one package that `make pins` leaves out.
+    pip = ["-m", "pip", "install", "--quiet", "--no-deps", "-r", "requirements.txt"]
     raise SystemExit(subprocess.call([python_in(environment), *pip], cwd=ROOT))
 
 
