@@ -45,6 +45,16 @@ def can_isolate():
     return not isinstance(sandbox_named("bubblewrap"), str)
 
 
+@cache
+def _loaded(name, content):
+    return load(name)
+
+
+def set_named(name):
+    """A set, shared between tests so that it is validated once. Do not change it."""
+    return _loaded(name, name.endswith(".ipynb") and Path(name).read_bytes())
+
+
 def solved(problem_set, skip=(), released=None):
     """A student's copy, by default today's, with the model answers typed in."""
     text = released.read_bytes() if released else json.dumps(student_copy(problem_set))
@@ -88,7 +98,7 @@ def run_grade(name, folder, out, **chosen):
     """The summary, and the rows of grades.csv by student."""
     limits = Limits(**{k: chosen.pop(k) for k in vars(Limits()) if k in chosen})
     chosen.setdefault("isolate", "sandbox" in chosen or can_isolate())
-    summary = grade(load(name), folder, Options(out, limits, **chosen))
+    summary = grade(set_named(name), folder, Options(out, limits, **chosen))
     return summary, {row["student"]: row for row in table(out / "grades.csv")}
 
 

@@ -9,20 +9,19 @@ from dataclasses import replace
 from unittest.mock import patch
 from uuid import uuid4
 
-from course_kit import TINY, cell_of, run_grade, save_table, solved
+from course_kit import TINY, cell_of, run_grade, save_table, set_named, solved
 from PIL import Image
 
 from coursework.intake.restore import restore
 from coursework.marks.sheets import iso
 from coursework.notes import Refused
-from coursework.problem_set import load
 from coursework.running.batch import Batch, Work
 from coursework.running.result import Outcome, Result
 
 
 def answering(text, name=TINY, question="proof"):
     """A solved notebook with this written answer; None leaves it blank."""
-    notebook = solved(load(name), [question])
+    notebook = solved(set_named(name), [question])
     if text is not None:
         cell_of(notebook, question)["source"] = f"**Answer: {question}**\n\n{text}"
     return notebook
