@@ -97,7 +97,7 @@ def test_a_student_sees_the_case_and_the_limit_but_no_note_to_the_instructor(
         cells = {cell.name: cell for cell in work.result.cells}
         cells["doubling"].outcome = Outcome.FAILED_HIDDEN
         cells["doubling"].outputs = [["text", "These checks pass."]]
-        cells["doubling"].case = "wrong when x is 0"
+        cells["doubling"].case = "wrong when `x` is 0"
         cells["doubling"].raised = "ZeroDivisionError: <x>"
         cells["negating"].outcome = Outcome.TIMED_OUT
         work.result.stopped_by = {"cell_seconds": 7, "notebook_seconds": 70}
@@ -109,7 +109,7 @@ def test_a_student_sees_the_case_and_the_limit_but_no_note_to_the_instructor(
     hand_in(folder, "ada.ipynb", answering("New."))
     status = report(folder, out, alter=spoil)[1]["ada"]["status"]
     shown = page(out, "ada")
-    for words in ("wrong when x is 0", "ZeroDivisionError: &lt;x&gt;", "limit is 7 s"):
+    for words in ("<code>x</code> is 0", "ZeroDivisionError: &lt;x&gt;", "limit is 7"):
         assert words in shown
     for words in ("but not here", "changed after"):
         assert words in status and words not in shown
@@ -157,6 +157,13 @@ def test_a_student_whose_file_is_cut_off_is_told_what_to_do(folder, out):
     assert "Ask for a good file" in report(folder, out)[0]
     returned = zipfile.ZipFile(out / "feedback.zip").read("ada.html").decode()
     assert "cut off" in returned and "save it again" in returned
+
+
+def test_a_name_stays_text_in_feedback(folder, out):
+    hand_in(folder, "$a$ _b_ `c` [d] &lt;.ipynb", answering(PROOF))
+    report(folder, out)
+    [path] = out.glob("feedback/*")
+    assert "for $a$ _b_ `c` [d] &amp;lt;</h1>" in path.read_text("utf-8")
 
 
 def test_stale_pages_go_and_other_files_stay(folder, out):

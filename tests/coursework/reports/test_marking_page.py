@@ -351,6 +351,16 @@ def test_the_mark_stays_in_view_beside_a_long_rubric(page, tmp_path, folder, out
     expect(page.locator("#fault")).to_be_in_viewport(ratio=0.99)
 
 
+def test_the_header_never_covers_the_rubric(page, folder, out):
+    hand_in(folder, "ada.ipynb", answering("Even.", "ps1", "q6_proof"))
+    report(folder, out, "ps1", markers=("Wolfgang Amadeus",))
+    page.goto((out / "marking" / "Wolfgang Amadeus" / "q6_proof.html").as_uri())
+    for width in (360, 900, 1366):
+        page.set_viewport_size({"width": width, "height": 700})
+        header, rubric = (page.locator(s).bounding_box() for s in ("header", "#lines"))
+        assert header["y"] + header["height"] <= rubric["y"]
+
+
 def test_a_set_with_no_rubric_lines_is_marked_by_number(page, tmp_path, folder, out):
     name = set_with(tmp_path, "Even.")
     hand_in(folder, "ada.ipynb", answering("Even."))
