@@ -8,14 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from radlib.guarantees import betting, binomial, wording
-from radlib.guarantees.losses import Losses, MeanBound, as_losses
-from radlib.inputs.arguments import as_probability
+from radlib.guarantees.losses import Setting, mean_bounds, read_losses, scaled
 from radlib.inputs.arrays import Floats
+from radlib.inputs.scores import Wanted
 from radlib.text import named
+
+_WANTED = Wanted(
+    "a row for each case and a column for each of two or more models, not averages",
+    least=2,
+)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class BestOf(MeanBound):
+class BestOf(Setting):
     """What ``best_of`` returns.
 
     Attributes
@@ -43,6 +48,8 @@ class BestOf(MeanBound):
     """
 
     best: Hashable
+    mean: float
+    bound: float
     contenders: list[Hashable]
     names: tuple[Hashable, ...]
     means: Floats
@@ -54,7 +61,8 @@ class BestOf(MeanBound):
         return wording.paragraphs(
             f"Best of {count:,}: column {self.best!r}, with mean {self._kind} "
             f"{self.mean:.4g} ({self._size()}).",
-            f"With confidence {sure}, its {self._limit()}, allowing for the choice.",
+            f"With confidence {sure}, its {self._limit(self.bound)}, allowing for "
+            "the choice.",
             f"Ruled out as worse, with confidence {sure}: "
             f"{count - len(self.contenders):,} of {count:,}.",
             f"Still in contention: {named('column', self.contenders)}.",
@@ -123,33 +131,31 @@ def best_of(
     >>> round(rl.best_of(scores=right).bound, 2)
     0.85
     """
-    delta = as_probability(delta, "delta")
-    checked = as_losses(
-        table, losses, scores, groups, low, high, several=True, wide=wide
+    tables = table, losses, scores
+    values, names, setting = read_losses(
+        tables, _WANTED, groups, low, high, delta, wide
     )
-    count = len(checked.names)
-    means, bounds = checked.values.mean(axis=0), checked.bounds(delta / count)
-    order = np.argsort(-means if checked.higher_is_better else means, kind="stable")
+    means, bounds = values.mean(axis=0), mean_bounds(values, setting)
+    order = np.argsort(-means if setting.higher_is_better else means, kind="stable")
     winner = int(order[0])
-    beaten = _beaten(checked, winner, delta / (count * (count - 1)))
+    beaten = _beaten(scaled(values, setting), winner, setting)
     return BestOf(
-        best=checked.names[winner],
+        best=names[winner],
         mean=float(means[winner]),
         bound=float(bounds[winner]),
-        contenders=[checked.names[j] for j in order if not beaten[j]],
-        names=checked.names,
+        contenders=[names[j] for j in order if not beaten[j]],
+        names=names,
         means=means,
         bounds=bounds,
-        delta=delta,
-        **checked.summary(),
+        **vars(setting),
     )
 
 
-def _beaten(table: Losses, winner: int, delta: float) -> NDArray[np.bool_]:
-    """Which columns the winner beats, by a paired test of each at the level `delta`."""
-    scaled = table.scaled
-    behind = scaled[:, [winner]] - scaled
-    if table.exact:  # the sign test, on the rows where just one of the two is wrong
+def _beaten(losses: Floats, winner: int, setting: Setting) -> NDArray[np.bool_]:
+    """Which columns the winner beats, by a paired test. All ordered pairs share δ."""
+    behind, count = losses[:, [winner]] - losses, losses.shape[1]
+    delta = setting.delta / (count * (count - 1))
+    if setting.exact:  # the sign test, on the rows where just one of the two is wrong
         lost, differing = (behind > 0).sum(axis=0), (behind != 0).sum(axis=0)
         return binomial.upper_bound(lost, differing, delta) < 0.5
     return betting.upper_bound((1 + behind) / 2, delta) < 0.5

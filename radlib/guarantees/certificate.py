@@ -8,11 +8,11 @@ import numpy as np
 
 from radlib.classes.base import FunctionClass
 from radlib.classes.columns import Columns
-from radlib.classes.questions import Question, best_question, printing_slack
+from radlib.classes.questions import best_question
 from radlib.classes.stumps import Stump, Stumps
 from radlib.estimate import Estimate, as_draws, empirical_rademacher
 from radlib.guarantees import binomial, data_checks
-from radlib.guarantees.classifier import Classifier, Kind, signs_of
+from radlib.guarantees.classifier import Classifier, as_classifier, signs_of
 from radlib.guarantees.sample import Sample, read_sample
 from radlib.guarantees.wording import paragraphs, rounded_up
 from radlib.inputs.arguments import (
@@ -217,8 +217,7 @@ def certificate(
     >>> result.n, result.bound < 0.081
     (100, True)
     """
-    _check_class(cls)
-    method, delta = _as_method(cls, method), as_probability(delta, "delta")
+    method, delta = _method_for(cls, method), as_probability(delta, "delta")
     draws, generator = as_draws(draws), as_generator(rng)
     whole, group_of = read_sample(cls, x, y, groups)
     copies = data_checks.copies(whole) if groups is None else None
@@ -227,7 +226,7 @@ def certificate(
     function = _best(cls, sample, method)
     if not np.array_equal(groups, np.arange(len(whole))):
         data_checks.refuse_row_numbers(function, whole, grouped=sample is not whole)
-    hypothesis = _classifier(function, whole)
+    hypothesis = as_classifier(function, whole)
 
     def certify(rows: Sample) -> Certificate:
         n, signs = len(rows), rows.signs
@@ -253,87 +252,32 @@ def certificate(
         )
         return replace(start, complexity=estimate.value, draws=draws, estimate=estimate)
 
-    result, notes = certify(sample), data_checks.notes(function, whole)
+    result, notes = certify(sample), []
     if sample is not whole and not result.vacuous:  # a column may number the groups
         data_checks.refuse_row_numbers(function, sample, grouped=True)
+    n, kept = len(whole), len(sample)
     if copies is not None:
         # The rows may be independent after all, so never go below their own bound.
         result = max(result, certify(whole), key=lambda found: found.bound)
-        notes.insert(0, _about_copies(len(sample), len(whole), result.n))
-    elif sample is not whole:
-        notes.insert(0, _about_groups(len(sample), len(whole)))
-    return replace(result, notes=tuple(notes))
-
-
-def _best(cls: FunctionClass, sample: Sample, method: Method) -> Any:
-    """A function of least training error, among those that the method covers."""
-    points, signs = sample.points, sample.signs
-    if method == "rademacher" or isinstance(cls, Columns):
-        function = cls.best(points, signs)
-        score = float(np.mean(signs_of(function, points) * signs))
-        _refuse_inexact(float(cls.sup(points, signs)), score)
-        return function
-    question = best_question(sample.table, signs, own_values=True)
-    if question is None:
-        return Stump(0, -math.inf, 1 if signs.sum() >= 0 else -1)
-    if sample.numbers is not None and question.threshold is not None:
-        return Stump(question.feature, question.threshold, question.polarity)
-    return question
-
-
-def _classifier(function: Any, whole: Sample) -> Classifier:
-    """The function with the caller's labels, and enough digits for every row."""
-    found = Classifier(function, whole.labels, whole.table.shape[1], whole.names)
-    if not isinstance(function, Stump | Question):
-        return found
-    cells = list(whole.table.cells.values())[function.feature]
-    if function.threshold is not None:
-        slack = printing_slack(cells.numbers, function.threshold)
-        found = replace(found, function=replace(function, slack=slack))
-    if isinstance(function, Stump):
-        return found
-    kind: Kind = "dates" if cells.dates else "words" if cells.has_words else "numbers"
-    return replace(found, kind=kind, had_missing=bool((cells.codes == 0).any()))
-
-
-def _count_rules(cls: FunctionClass, n: int, d: int) -> int | None:
-    """How many rules share δ in the union bound, whatever the cells' values are."""
-    if type(cls) is Stumps:
-        return 2 * d * n + 2  # each cell's question, either way round; two constants
-    return d if type(cls) is Columns else None
-
-
-def _about_groups(groups: int, rows: int) -> str:
-    return (
-        f"The {rows:,} rows are in {counted(groups, 'group')}, and one row was drawn "
-        "from each. The risk is that on a random row of a new group."
-    )
-
-
-def _about_copies(groups: int, rows: int, used: int) -> str:
-    larger = "Counting every row gave a larger bound, so that one is shown. "
-    return (
-        f"Only {groups:,} of the {rows:,} rows count: the others repeat them, more "
-        f"often than chance can explain. {larger * (used == rows)}"
-        f"If every row is a separate case, pass groups=range({rows})."
-    )
-
-
-def _as_method(cls: FunctionClass, method: Method | None) -> Method:
-    """The method asked for, or else the tightest that the class offers."""
-    countable = _count_rules(cls, 1, 1) is not None
-    check_choice(method, "method", None, "rademacher", "union")
-    if method == "union" and not countable:
-        raise ValueError(
-            "method='union' counts the rules of Stumps or Columns, not of "
-            f"{type(cls).__name__}; use the default method"
+        larger = "Counting every row gave a larger bound, so that one is shown. "
+        notes.append(
+            f"Only {kept:,} of the {n:,} rows count: the others repeat them, more "
+            f"often than chance can explain. {larger * (result.n == n)}"
+            f"If every row is a separate case, pass groups=range({n})."
         )
-    return method or ("union" if countable else "rademacher")
+    elif kept < n:
+        notes.append(
+            f"The {n:,} rows are in {counted(kept, 'group')}, and one row was drawn "
+            "from each. The risk is that on a random row of a new group."
+        )
+    return replace(result, notes=(*notes, *data_checks.notes(function, whole)))
 
 
-def _check_class(cls: FunctionClass) -> None:
+def _method_for(cls: FunctionClass, method: Method | None) -> Method:
+    """The method asked for, or else the tightest that the class offers."""
     refuse_class(cls)
-    name = type(cls).__name__
+    check_choice(method, "method", None, "rademacher", "union")
+    name, countable = type(cls).__name__, type(cls) in (Stumps, Columns)
     if not (hasattr(cls, "sup") and hasattr(cls, "best")):
         raise ValueError(
             f"a certificate needs a function class with sup and best, such as "
@@ -350,11 +294,33 @@ def _check_class(cls: FunctionClass) -> None:
             "declare binary = True. Taking signs can make a small class rich, "
             "so for real values use bounds.margin_gap"
         )
+    if method == "union" and not countable:
+        raise ValueError(f"method='union' is for Stumps and Columns, not for {name}")
+    return method or ("union" if countable else "rademacher")
 
 
-def _refuse_inexact(supremum: float, score: float) -> None:
-    if not math.isclose(score, supremum, abs_tol=1e-6):
-        raise ValueError(
-            f"a certificate needs an exact supremum, but on these labels sup gives "
-            f"{supremum:.6g} and the function from best scores {score:.6g}"
-        )
+def _best(cls: FunctionClass, sample: Sample, method: Method) -> Any:
+    """A function of least training error, among those that the method covers."""
+    points, signs = sample.points, sample.signs
+    if method == "rademacher" or isinstance(cls, Columns):
+        function, supremum = cls.best(points, signs), float(cls.sup(points, signs))
+        score = float(np.mean(signs_of(function, points) * signs))
+        if not math.isclose(score, supremum, abs_tol=1e-6):
+            raise ValueError(
+                f"a certificate needs an exact supremum, but on these labels sup gives "
+                f"{supremum:.6g} and the function from best scores {score:.6g}"
+            )
+        return function
+    question = best_question(sample.table, signs, own_values=True)
+    if question is None:
+        return Stump(0, -math.inf, 1 if signs.sum() >= 0 else -1)
+    if isinstance(points, np.ndarray) and question.threshold is not None:
+        return Stump(question.feature, question.threshold, question.polarity)
+    return question
+
+
+def _count_rules(cls: FunctionClass, n: int, d: int) -> int | None:
+    """How many rules share δ in the union bound, whatever the cells' values are."""
+    if type(cls) is Stumps:
+        return 2 * d * n + 2  # each cell's question, either way round; two constants
+    return d if type(cls) is Columns else None

@@ -1,23 +1,22 @@
 """A certified rule, as a classifier of new rows."""
 
-import math
 import warnings
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass
-from typing import Any, Literal
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from radlib.classes.columns import Column
-from radlib.classes.questions import Question
+from radlib.classes.questions import Question, printing_slack
 from radlib.classes.stumps import Stump
-from radlib.inputs.arrays import Floats, Names, as_array, as_floats, column_names
+from radlib.guarantees.sample import Sample
+from radlib.inputs.arrays import Floats, as_array, as_floats
+from radlib.inputs.frames import Names, column_names
 from radlib.tables.column import as_cells
 from radlib.tables.table import as_table
 from radlib.text import printable
-
-Kind = Literal["numbers", "dates", "words"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,7 +40,7 @@ class Classifier:
     labels: tuple[Any, Any]
     features: int
     columns: Names | None = None
-    kind: Kind = "numbers"  # what a stump's own column held in training
+    kind: str = "numbers"  # or "dates" or "words": what a stump's column held
     had_missing: bool = False
 
     _estimator_type = "classifier"  # for scikit-learn before 1.6
@@ -68,9 +67,7 @@ class Classifier:
         if isinstance(h, Stump | Question) and (names or isinstance(h, Question)):
             values = self._ask(h, x, names)
         else:
-            points = as_floats(as_table(x, names) if names else x)
-            self._check_width(points.shape)
-            values = signs_of(h, points)
+            values = signs_of(h, as_floats(as_table(x, names) if names else x))
         return self.classes_[(values > 0).astype(np.intp)]
 
     __call__ = predict
@@ -96,37 +93,31 @@ class Classifier:
     def _names_in(self, x: Any) -> Names | None:
         """What a table calls the columns that were trained on; None for an array."""
         given = tuple(x) if isinstance(x, dict) else column_names(x)
-        if given is None:
-            return None
-        if self.columns is None:
-            self._check_width((len(x), len(given)))
-            return given
-        present = set(given)
-        if absent := [name for name in self.columns if name not in present]:
-            raise ValueError(f"x lacks the columns {absent} that were trained on")
-        return self.columns
-
-    def _check_width(self, shape: tuple[int, ...]) -> None:
-        if math.prod(shape[1:]) != self.features:
+        if given is not None and self.columns is not None:
+            if absent := sorted(set(self.columns) - set(given), key=self.columns.index):
+                raise ValueError(f"x lacks the columns {absent} that were trained on")
+            return self.columns
+        width = as_array(x, "x")[:1].size if given is None else len(given)
+        if width != self.features:
             raise ValueError(
-                f"x must have a row for each point and {self.features} column(s), "
-                f"as in training, but has shape {shape}"
+                f"x needs a row for each point and {self.features} column(s), as in "
+                f"training, but has {width}"
             )
+        return given
 
     def _ask(self, h: Stump | Question, x: Any, names: Names | None) -> Floats:
-        name: Hashable = names[h.feature] if names else h.feature
+        """A stump's values, from its own column alone."""
+        name = names[h.feature] if names else h.feature
         if names:
             cells = as_table(x, [name]).cells[name]
         else:
-            self._check_width(as_array(x, "x").shape)
             rows = np.asarray(x, dtype=object).reshape(-1, self.features)
             cells = as_cells(rows[:, h.feature], name)
-        constant = isinstance(h, Stump) and h.threshold == -math.inf
-        if self.kind != "words" and cells.has_words and not constant:
-            word = cells.words[cells.codes[cells.codes > 0][0] - 1]
+        if self.kind != "words" and cells.has_words and not _is_constant(h):
             warnings.warn(
                 f"column {name!r} held {self.kind} in training, but now has words, "
-                f"such as {word!r}; a word is above no threshold, and is not missing",
+                f"such as {cells.words[cells.codes.max() - 1]!r}; a word is above no "
+                "threshold, and is not missing",
                 stacklevel=3,
             )
         return h.answer(cells)
@@ -148,7 +139,7 @@ class Classifier:
 
     def _stump_in_words(self, h: Stump | Question) -> str:
         no, yes = self.labels[:: h.polarity]
-        if isinstance(h, Stump) and h.threshold == -math.inf:
+        if _is_constant(h):
             return f"always {yes!r}"
         name = self.columns[h.feature] if self.columns else h.feature
         name = name if isinstance(name, str) else f"x[{name}]"
@@ -161,14 +152,30 @@ class Classifier:
         return text
 
 
+def _is_constant(h: Stump | Question) -> bool:
+    return isinstance(h, Stump) and h.threshold == -np.inf
+
+
+def as_classifier(function: Any, sample: Sample) -> Classifier:
+    """The function with the sample's labels, and enough digits for all of its rows."""
+    kind, had_missing = "numbers", False
+    if isinstance(function, Stump | Question):
+        cells = list(sample.table.cells.values())[function.feature]
+        kind = "dates" if cells.dates else "words" if cells.has_words else kind
+        had_missing = bool((cells.codes == 0).any())
+        if function.threshold is not None:
+            slack = printing_slack(cells.numbers, function.threshold)
+            function = replace(function, slack=slack)
+    width = sample.table.shape[1]
+    return Classifier(function, sample.labels, width, sample.names, kind, had_missing)
+
+
 def signs_of(function: Callable[[Any], Any], points: Any) -> Floats:
     """The function's values, checked to be one sign for each point."""
     values = as_floats(function(points), "the hypothesis's result").ravel()
-    if len(values) != len(points):
+    if len(values) != len(points) or (np.abs(values) != 1).any():
         raise ValueError(
-            f"the hypothesis gave {len(values)} values for {len(points)} points"
+            f"the hypothesis's values must be ±1, one for each of {len(points)} "
+            f"points, but it gave {len(values)}: {np.array2string(values, threshold=6)}"
         )
-    wrong = values[np.abs(values) != 1]
-    if len(wrong):
-        raise ValueError(f"the hypothesis's values must be ±1, but one is {wrong[0]:g}")
     return values

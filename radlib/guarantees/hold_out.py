@@ -4,12 +4,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from radlib.guarantees import wording
-from radlib.guarantees.losses import MeanBound, as_losses
-from radlib.inputs.arguments import as_probability
+from radlib.guarantees.losses import Setting, mean_bounds, read_losses
+from radlib.inputs.scores import Wanted
+
+_WANTED = Wanted(
+    "one column with a number for each case, not an average. For several models, use "
+    "best_of. If a column labels the groups, give its name as groups",
+    most=1,
+)
 
 
 @dataclass(frozen=True, repr=False)
-class HoldOut(MeanBound):
+class HoldOut(Setting):
     """What ``hold_out`` returns.
 
     Attributes
@@ -39,6 +45,9 @@ class HoldOut(MeanBound):
     (0.0, 0.2589, True)
     """
 
+    mean: float
+    bound: float
+
     def __repr__(self) -> str:
         size, ones = self._size(), "right" if self.higher_is_better else "wrong"
         if self.exact and (self.low, self.high) == (0, 1) and self.groups is None:
@@ -46,8 +55,8 @@ class HoldOut(MeanBound):
         method = "exact binomial" if self.exact else "betting"
         return wording.paragraphs(
             f"Mean {self._kind} {self.mean:.4g} ({size}).",
-            f"With confidence {wording.confidence(self.delta)}, the {self._limit()} "
-            f"({method} bound).",
+            f"With confidence {wording.confidence(self.delta)}, the "
+            f"{self._limit(self.bound)} ({method} bound).",
             *self.notes,
             self._premises("the model was not trained, tuned or chosen"),
         )
@@ -118,11 +127,7 @@ def hold_out(
     >>> round(rl.hold_out([0] * 100, groups=patient).bound, 4)
     0.2589
     """
-    delta = as_probability(delta, "delta")
-    checked = as_losses(table, losses, scores, groups, low, high, several=False)
-    return HoldOut(
-        mean=float(checked.values.mean()),
-        bound=float(checked.bounds(delta)[0]),
-        delta=delta,
-        **checked.summary(),
-    )
+    tables = table, losses, scores
+    values, _, setting = read_losses(tables, _WANTED, groups, low, high, delta)
+    (bound,) = mean_bounds(values, setting)
+    return HoldOut(mean=float(values.mean()), bound=float(bound), **vars(setting))

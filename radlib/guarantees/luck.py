@@ -3,26 +3,34 @@
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 
 from radlib.guarantees import wording
-from radlib.guarantees.resampling import TIE, flipped, resampled, step_down
-from radlib.guarantees.returns import (
-    FEWEST_BLOCKS,
-    as_returns,
-    block_length,
-    block_totals,
-    centred,
-    standardised,
-)
+from radlib.guarantees.resampling import TIE, bootstrap_test, flip_test
+from radlib.guarantees.returns import FEWEST_BLOCKS, as_returns, block_length
 from radlib.inputs.arguments import Seed, as_count, as_generator, check_choice
 from radlib.inputs.arrays import Floats
 from radlib.text import counted, named
 
 MOST_DRAWS = 10**7
 _ODDS = 20  # the hurdle is passed by luck one time in so many
+
+# For each method: the name of one draw, what a score is, and what is assumed.
+_PHRASES = {
+    "flip": (
+        "flip",
+        "the mean over the root mean square, nearly a Sharpe ratio",
+        "and that without skill {} are independent and symmetric about 0",
+    ),
+    "bootstrap": (
+        "resample",
+        "nearly a Sharpe ratio, with the variance measured between blocks",
+        "that {} are nearly independent, and that the sample shows how large a loss "
+        "can be",
+    ),
+}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -83,38 +91,23 @@ class Luck:
 
     def __repr__(self) -> str:
         units = "the rows" if self.block == 1 else f"blocks of {self.block:,} rows"
-        if self.method == "flip":
-            draws = "all " * self.exact + counted(len(self.null), "flip")
-            score = "the mean over the root mean square, nearly a Sharpe ratio"
-            premise = (
-                f"and that without skill {units} are independent and symmetric about 0"
-            )
-        else:
-            draws = counted(len(self.null), "resample")
-            score = "nearly a Sharpe ratio, with the variance measured between blocks"
-            premise = (
-                f"that {units} are nearly independent, and that the sample shows how "
-                "large a loss can be"
-            )
-        verdict = []
-        if self.hurdle < math.inf:
-            hurdle = wording.rounded_up(round(self.hurdle, 9))  # less the TIE
-            verdict = [
-                f"The winner {'clears' if self.winners else 'does not clear'} the 5% "
-                f"hurdle, a score of {hurdle}."
-            ]
-        if self.winners:
-            verdict.append(f"Better than luck: {named('column', self.winners)}.")
-        return wording.paragraphs(
+        draw, score, premise = _PHRASES[self.method]
+        draws = "all " * self.exact + counted(len(self.null), draw)
+        lines = [
             f"Best of {len(self.names):,}: column {self.best!r}, with score "
             f"{self.score:.4g} (n = {self.n:,}).",
             f"A score is {score}.",
             "Chance that luck alone does as well: "
             f"p = {wording.rounded_up(self.p_value, digits=3)} ({draws}).",
-            *verdict,
-            *self.notes,
-            f"This assumes that every strategy tried is listed, {premise}.",
-        )
+        ]
+        if self.hurdle < math.inf:
+            hurdle = wording.rounded_up(round(self.hurdle, 9))  # less the TIE
+            verdict = "clears" if self.winners else "does not clear"
+            lines.append(f"The winner {verdict} the 5% hurdle, a score of {hurdle}.")
+        if self.winners:
+            lines.append(f"Better than luck: {named('column', self.winners)}.")
+        assumed = f"every strategy tried is listed, {premise.format(units)}"
+        return wording.paragraphs(*lines, *self.notes, f"This assumes that {assumed}.")
 
 
 def luck(
@@ -194,87 +187,44 @@ def luck(
     check_choice(method, "method", None, "bootstrap", "flip")
     draws, generator = as_count(draws, "draws", most=MOST_DRAWS), as_generator(rng)
     values, names = as_returns(returns, benchmark, wide)
+    n = len(values)
     if block is None:
         block = block_length(values, names)  # which refuses running totals
         block = 1 if method == "flip" else block
-    elif (block := as_count(block, "block")) >= len(values):
-        raise ValueError(
-            f"returns needs more than block={block} rows, but has {len(values)}"
-        )
-    test = (_flip if method == "flip" else _bootstrap)(values, block, draws, generator)
-    order = np.argsort(-test.scores, kind="stable")
-    hurdle, notes = _hurdle(test), []
-    if hurdle == math.inf:
-        few = counted(test.blocks, "row" if block == 1 else "block")
-        few = few if test.blocks < FEWEST_BLOCKS else counted(draws, "draw")
+    elif (block := as_count(block, "block")) >= n:
+        raise ValueError(f"returns needs more than block={block} rows, but has {n}")
+
+    if method == "flip":
+        shares = np.add.reduceat(values, np.arange(0, n, block)) / n
+        blocks, exact = len(shares), len(shares) < draws.bit_length()
+        scores, p_values, null = flip_test(shares, draws, None if exact else generator)
+    else:
+        blocks, exact = n // block, False
+        scores, p_values, null = bootstrap_test(values, blocks, draws, generator)
+
+    # The best column's p-value is 5% or less if at most so many draws do as well.
+    allowed = len(null) // _ODDS if exact else (draws + 1) // _ODDS - 1
+    hurdle, notes = math.inf, []
+    if blocks >= FEWEST_BLOCKS and allowed >= 0:
+        hurdle = float(np.sort(null)[-1 - allowed]) + TIE
+    else:
+        few = counted(blocks, "row" if block == 1 else "block")
+        few = few if blocks < FEWEST_BLOCKS else counted(draws, "draw")
         notes.append(f"With only {few}, no score could be significant at 5%.")
+    order = np.argsort(-scores, kind="stable")
     return Luck(
         best=names[order[0]],
-        score=float(test.scores[order[0]]),
-        p_value=float(test.p_values[order[0]]),
+        score=float(scores[order[0]]),
+        p_value=float(p_values[order[0]]),
         hurdle=hurdle,
-        winners=[names[j] for j in order if test.p_values[j] <= 1 / _ODDS],
+        winners=[names[j] for j in order if p_values[j] <= 1 / _ODDS],
         names=names,
-        scores=test.scores,
-        p_values=test.p_values,
-        null=test.null,
-        n=len(values),
+        scores=scores,
+        p_values=p_values,
+        null=null,
+        n=n,
         block=block,
         method=method or "bootstrap",
-        exact=test.exact,
+        exact=exact,
         notes=tuple(notes),
     )
-
-
-class _Test(NamedTuple):
-    scores: Floats
-    p_values: Floats
-    null: Floats
-    blocks: int
-    exact: bool
-
-
-def _flip(values: Floats, block: int, draws: int, rng: np.random.Generator) -> _Test:
-    """The sign-flip test on standardised returns."""
-    n = len(values)
-    shares = np.add.reduceat(values, np.arange(0, n, block)) / n
-    scores, blocks = shares.sum(axis=0), len(shares)
-    order, exact = scores.argsort(), blocks < draws.bit_length()
-    flips = flipped(
-        shares[:, order], 2**blocks if exact else draws, None if exact else rng
-    )
-    p_values, null = step_down(scores[order], flips, own=int(not exact))
-    return _Test(scores, p_values[order.argsort()], null, blocks, exact)
-
-
-def _bootstrap(
-    values: Floats, block: int, draws: int, rng: np.random.Generator
-) -> _Test:
-    """The stricter of the bootstrap and the sign-flip test, on the blocks' totals."""
-    n, blocks = len(values), len(values) // block
-    shares = standardised(block_totals(values, blocks)) / math.sqrt(blocks)
-    ratios = shares.sum(axis=0)  # each column's sum over its root sum of squares
-    order = ratios.argsort()
-    noise = block_totals(centred(values), blocks)[:, order]
-    by_flips, flips = step_down(ratios[order], flipped(shares[:, order], draws, rng), 1)
-    by_draws, resamples = step_down(ratios[order], resampled(noise, draws, rng), 1)
-    # One flip changes nothing, so trying them all would give at least its share.
-    p_values = np.maximum(by_flips, by_draws).clip(0.5**blocks)
-    null = np.maximum(np.sort(flips), np.sort(resamples))
-
-    def as_score(ratio: Floats) -> Floats:
-        """mean / √(mean² + variance), which rises with the ratio."""
-        return ratio / np.sqrt(n - ratio**2 * (n / blocks - 1))
-
-    return _Test(
-        as_score(ratios), p_values[order.argsort()], as_score(null), blocks, False
-    )
-
-
-def _hurdle(test: _Test) -> float:
-    """The score above which the best column's p-value would be 5% or less."""
-    own = int(not test.exact)
-    allowed = (len(test.null) + own) // _ODDS - own
-    if len(test.null) + own < _ODDS or test.blocks < FEWEST_BLOCKS:
-        return math.inf
-    return float(np.sort(test.null)[-1 - allowed]) + TIE

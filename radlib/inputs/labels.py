@@ -1,66 +1,90 @@
-"""Check a column of two labels, and turn it into signs."""
+"""Read what comes with each row of a table: its label, and its group."""
 
 from collections import Counter
+from collections.abc import Collection, Hashable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from radlib.inputs.arrays import (
-    Floats,
-    as_array,
-    column_names,
-    is_missing,
-    python_values,
-)
+from radlib.inputs.arrays import Floats, as_array
+from radlib.inputs.frames import python_values
+from radlib.text import counted, listed
+
+Groups = NDArray[np.intp]
 
 
 def as_labels(y: Any, n: int) -> tuple[Floats, tuple[Any, Any]]:
-    """The labels of `n` rows as ±1, and the two that -1 and +1 stand for."""
-    if isinstance(y, str):
-        raise ValueError(f"y must be the labels themselves, such as table[{y!r}]")
-    shape = as_array(y, "y").shape
-    if shape[1:] not in ((), (1,)):
-        raise ValueError(f"y must be one column of labels, not of shape {shape}")
-    if shape[0] != n:
-        raise ValueError(f"mismatched lengths: x has {n} rows but y has {shape[0]}")
-    who = "y" if (name := label_name(y)) is None else f"y (column {name!r})"
-    values = python_values(y)
-    counts = Counter(None if value is np.ma.masked else value for value in values)
-    if any(map(_is_blank, counts)):
-        row = next(row for row, value in enumerate(values) if _is_blank(value))
-        raise ValueError(f"{who} has a missing value at row {row} (counting from 0)")
-    labels = _pair(counts, who)
-    return np.array([1.0 if value == labels[1] else -1.0 for value in values]), labels
-
-
-def label_name(y: Any) -> Any:
-    """The name of a series or of a frame's only column, or else None."""
-    return (column_names(y) or [getattr(y, "name", None)])[0]
-
-
-def _is_blank(label: Any) -> bool:
-    return is_missing(label) or (isinstance(label, str) and not label.strip())
-
-
-def _pair(counts: Counter[Any], who: str) -> tuple[Any, Any]:
-    """The two labels in sorted order, which does not depend on the order of rows."""
-    if len(counts) > 2:
+    """The labels of `n` rows as ±1, and the two that -1 and +1 stand for, in order."""
+    values = _one_for_each_row(y, "y", n)
+    counts = Counter(values)
+    if len(counts) == 1 and isinstance(only := values[0], int | float):
+        kind = type(only)  # the other label is clear for a boolean, 0 or ±1
+        if only in (-1, 0, 1):
+            counts.update([kind(0 if only == 0 or kind is bool else -1), kind(1)])
+    if len(counts) != 2:
         shown = ", ".join(f"{label!r} ({k}×)" for label, k in counts.most_common(6))
         raise ValueError(
-            f"{who} must hold two labels, but has {len(counts)}: {shown}"
-            + (", …" if len(counts) > 6 else "")
-            + "; to set one against the rest, pass y == that label"
+            f"y must hold two labels, but has {len(counts)}: {shown}"
+            f"{', …' * (len(counts) > 6)}; to set one against the rest, pass "
+            "y == that label"
         )
-    if len(counts) == 1:
-        (only,) = counts
-        if isinstance(only, np.timedelta64) or only not in (-1, 0, 1):
-            raise ValueError(f"{who} must hold two labels, but has only {only!r}")
-        kind = type(only)
-        return kind(0 if only == 0 or kind is bool else -1), kind(1)
     try:
         low, high = sorted(counts)
     except TypeError:
+        raise ValueError(f"y mixes labels of different kinds: {list(counts)}") from None
+    return np.array([1.0 if value == high else -1.0 for value in values]), (low, high)
+
+
+def as_groups(groups: Any, n: int) -> Groups:
+    """For each of `n` rows, its group's number: 0, 1, ... in order of first appearance.
+
+    >>> as_groups(["Ann", "Bo", "Ann"], 3).tolist()
+    [0, 1, 0]
+    """
+    if isinstance(groups, list | tuple):  # a label may be a tuple
+        groups = np.fromiter(groups, dtype=object)
+    values = _one_for_each_row(groups, "groups", n)
+    numbers = {label: k for k, label in enumerate(dict.fromkeys(values))}
+    return np.array([numbers[label] for label in values], dtype=np.intp)
+
+
+def _one_for_each_row(column: Any, name: str, n: int) -> list[Any]:
+    wanted = f"{name} needs one label for each of the {counted(n, 'row')}"
+    if (shape := as_array(column, name).shape) not in ((n,), (n, 1)):
+        raise ValueError(f"{wanted}, but has shape {shape}")
+    values = python_values(column)
+    for row, value in enumerate(values):
+        blank = value is None or (isinstance(value, str) and not value.strip())
+        if blank or not isinstance(value, Hashable):
+            what = "a missing value" if blank else f"a {type(value).__name__}"
+            raise ValueError(f"{wanted}, but has {what} at row {row} (counting from 0)")
+    return values
+
+
+def names_a_column(groups: Any, names: Collection[Hashable]) -> bool:
+    """Whether `groups` is the name of a column, and not a label for each row."""
+    is_name = isinstance(groups, str | int | np.integer)
+    if is_name and (isinstance(groups, bool) or groups not in names):
         raise ValueError(
-            f"{who} mixes labels of different kinds: {list(counts)}"
-        ) from None
-    return low, high
+            f"groups={groups!r} is not the name of a column of the table, which has "
+            f"{listed(list(names), 12) or 'no names'}"
+        )
+    return is_name
+
+
+def refuse_other_indexes(*named: tuple[Hashable, Any]) -> None:
+    """Refuse pandas objects that pair up one way by index and another by position."""
+    indexed = [
+        (name, value.index)
+        for name, value in named
+        if hasattr(getattr(value, "index", None), "equals")
+    ]
+    for (first, rows), (other, others) in pairwise(indexed):
+        if not (rows.equals(others) or python_values(rows) == python_values(others)):
+            raise ValueError(
+                f"{first!r} and {other!r} have different indexes, or the same in "
+                f"another order; pass {other}.loc[{first}.index] to pair their rows by "
+                f"index, or {other}.to_numpy() to pair them by position"
+            )

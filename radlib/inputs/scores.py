@@ -1,59 +1,63 @@
 """Read a table with a column for each model or strategy, and a row for each case."""
 
-from collections.abc import Hashable, Mapping
-from typing import Any
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from radlib.inputs.arrays import (
-    Floats,
-    Names,
-    as_floats,
-    as_sample,
-    column_names,
-    refuse_other_indexes,
-)
+from radlib.inputs.arrays import Floats, as_floats, as_sample
+from radlib.inputs.frames import Names, column_names
+from radlib.inputs.labels import Groups, as_groups, names_a_column, refuse_other_indexes
 from radlib.text import counted
 
-Columns = dict[Hashable, Any]
+
+class Wanted(NamedTuple):
+    """The shape that a function takes: in words, and as limits on its columns."""
+
+    words: str
+    least: int = 1
+    most: float = math.inf
 
 
-def as_columns(table: Any, name: str, wanted: str) -> Columns:
-    """Each column under its name or position. `wanted` describes the right shape."""
+def as_scores(
+    table: Any,
+    name: str,
+    wanted: Wanted,
+    wide: bool,
+    groups: Any = None,
+    advice: str = "",
+) -> tuple[Floats, Names, Groups | None]:
+    """The numbers, of shape (n, K), the columns' names, and each row's group.
+
+    K may exceed n only with `wide`, or with `groups`, which say what a row is.
+    `advice` is as in `as_floats`.
+    """
     if isinstance(table, Mapping):
-        refuse_other_indexes(columns := dict(table))
-    elif (names := column_names(table, name)) is not None:
+        columns = dict(table)
+    elif (names := column_names(table)) is not None:
         columns = {key: table[key] for key in names}
-    elif np.isscalar(table):
-        raise ValueError(f"{name} needs {wanted}, but is the one value {table!r:.60}")
     else:
-        return dict(enumerate(as_sample(table, name).T))
-    if not columns:
-        raise ValueError(f"{name} has no columns")
-    for key, column in columns.items():
-        if np.isscalar(column) or not hasattr(column, "__len__"):
-            raise ValueError(f"{name} needs {wanted}, but {key!r} is not a column")
-    return columns
+        rows = [table] if np.isscalar(table) else table
+        columns = dict(enumerate(as_sample(rows, name, advice=advice).T))
+    if names_a_column(groups, columns):
+        groups = columns.pop(groups)
+    refuse_other_indexes(*columns.items(), (name, table), ("groups", groups))
 
-
-def as_numbers(
-    columns: Columns, name: str, wanted: str, *, wide: bool
-) -> tuple[Floats, Names]:
-    """The numbers, of shape (n, K), and the names. Only with `wide` may K exceed n."""
-    n = len(next(iter(columns.values())))
-    size = f"{counted(n, 'row')} and {counted(len(columns), 'column')}"
-    if n == 1:
-        raise ValueError(f"{name} needs {wanted}, but has {size}")
-    if 0 < n < len(columns) and not wide:
+    n, count = np.size(next(iter(columns.values()), ())), len(columns)
+    size = f"{counted(n, 'row')} and {counted(count, 'column')}"
+    wrong_shape = f"{name} has {size}, but needs {wanted.words}"
+    if n < 2 or not wanted.least <= count <= wanted.most:
+        raise ValueError(wrong_shape)
+    if n < count and not wide and groups is None:
         raise ValueError(
-            f"{name} needs {wanted}, but has {size}. Transpose it if it lies on its "
-            "side, or pass wide=True if it is the right way round"
+            f"{wrong_shape}. Transpose it if it lies on its side, or pass wide=True if "
+            "it is the right way round"
         )
-    arrays = [as_floats(c, f"column {k!r} of {name}") for k, c in columns.items()]
-    for key, array in zip(columns, arrays):
-        if array.shape != (n,):
-            raise ValueError(
-                f"every column of {name} needs one number for each of the same "
-                f"{n:,} rows, but {key!r} has shape {array.shape}"
-            )
-    return np.column_stack(arrays), tuple(columns)
+    for key, column in columns.items():
+        who = f"column {key!r} of {name}"
+        columns[key] = as_floats(column, who, advice)
+        if (shape := columns[key].shape) != (n,):
+            raise ValueError(f"{who} has shape {shape}, but needs {n:,} single numbers")
+    group_of = None if groups is None else as_groups(groups, n)
+    return np.column_stack(list(columns.values())), tuple(columns), group_of
