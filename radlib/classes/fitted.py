@@ -25,8 +25,8 @@ from radlib.inputs.arrays import (
     as_array,
     as_one_draw,
     as_sample,
-    column_names,
 )
+from radlib.inputs.frames import column_names
 from radlib.tables.table import Table
 
 # What scikit-learn and NumPy say when an array is treated as a data frame.

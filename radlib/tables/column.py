@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from radlib.inputs.arrays import Floats, as_floats, is_missing, python_values
+from radlib.inputs.arrays import Floats, as_floats
+from radlib.inputs.frames import python_values
 from radlib.tables.cells import Value, read_cell
 
 _NO_VALUE = (timedelta, np.timedelta64, complex, list, dict, np.ndarray)
@@ -106,8 +107,8 @@ def as_cells(column: Any, name: Hashable) -> Cells:
         return Cells.of_numbers(found)
     read = cache(read_cell)
     values: list[Value] = found.tolist()
-    for i in np.flatnonzero(~present).tolist():
-        values[i] = None if is_missing(raw[i]) else read(str(raw[i]))
+    for i, entry in zip(np.flatnonzero(~present), python_values(raw[~present])):
+        values[i] = None if entry is None else read(str(entry))
     return Cells.of_values(values)
 
 
