@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from radlib.guarantees import betting, binomial, wording
 from radlib.guarantees.losses import Setting, mean_bounds, read_losses, scaled
 from radlib.inputs.arrays import Floats
-from radlib.inputs.scores import Wanted
+from radlib.inputs.scores import Shape
 from radlib.text import named
 
-_WANTED = Wanted(
+_SHAPE = Shape(
     "a row for each case and a column for each of two or more models, not averages",
     least=2,
 )
@@ -132,9 +132,7 @@ def best_of(
     0.85
     """
     tables = table, losses, scores
-    values, names, setting = read_losses(
-        tables, _WANTED, groups, low, high, delta, wide
-    )
+    values, names, setting = read_losses(tables, _SHAPE, groups, low, high, delta, wide)
     means, bounds = values.mean(axis=0), mean_bounds(values, setting)
     order = np.argsort(-means if setting.higher_is_better else means, kind="stable")
     winner = int(order[0])

@@ -15,13 +15,7 @@ from radlib.guarantees import binomial, data_checks
 from radlib.guarantees.classifier import Classifier, as_classifier, signs_of
 from radlib.guarantees.sample import Sample, read_sample
 from radlib.guarantees.wording import paragraphs, rounded_up
-from radlib.inputs.arguments import (
-    Seed,
-    as_generator,
-    as_probability,
-    check_choice,
-    refuse_class,
-)
+from radlib.inputs import arguments
 from radlib.text import counted, printable
 
 Method = Literal["rademacher", "union"]
@@ -69,13 +63,13 @@ class Certificate:
 
     hypothesis: Classifier
     train_error: float
-    complexity: float
     n: int
     delta: float
-    draws: int
     method: Method
     baseline: float
     rules: int | None
+    complexity: float = 0.0
+    draws: int = 0
     notes: tuple[str, ...] = ()
     estimate: Estimate | None = field(default=None, compare=False)
 
@@ -86,7 +80,8 @@ class Certificate:
         By ``"union"``, it is what the binomial tail adds for a single rule.
         """
         if self.method == "union":
-            one = binomial.upper_bound(self._mistakes, self.n, self.delta)
+            mistakes = round(self.train_error * self.n)
+            one = binomial.upper_bound(mistakes, self.n, self.delta)
             return float(one) - self.train_error
         return math.sqrt(-2 * (1 + 1 / self.draws) * math.log(self.delta) / self.n)
 
@@ -100,14 +95,10 @@ class Certificate:
         """Whether the bound is 1/2 or more, which tossing a coin achieves."""
         return self.bound >= 0.5
 
-    @property
-    def _mistakes(self) -> int:
-        return round(self.train_error * self.n)
-
     def __repr__(self) -> str:
         rules = counted(self.rules or 0, "rule")
         cost = f"union of {rules}" if self.method == "union" else f"T = {self.draws:,}"
-        mistakes = f"{self._mistakes:,} of {self.n:,}"
+        mistakes = f"{round(self.train_error * self.n):,} of {self.n:,}"
         lines = [
             f"hypothesis: {self.hypothesis}",
             f"  training error {self.train_error:7.4f}  ({mistakes})",
@@ -134,7 +125,7 @@ def certificate(
     method: Method | None = None,
     delta: float = 0.05,
     draws: int = 1000,
-    rng: Seed = None,
+    rng: arguments.Seed = None,
     progress: bool | None = None,
 ) -> Certificate:
     """Find a hypothesis of least training error in ``cls``, and bound its risk.
@@ -217,8 +208,8 @@ def certificate(
     >>> result.n, result.bound < 0.081
     (100, True)
     """
-    method, delta = _method_for(cls, method), as_probability(delta, "delta")
-    draws, generator = as_draws(draws), as_generator(rng)
+    method, delta = _method_for(cls, method), arguments.as_probability(delta, "delta")
+    draws, generator = as_draws(draws), arguments.as_generator(rng)
     whole, group_of = read_sample(cls, x, y, groups)
     copies = data_checks.copies(whole) if groups is None else None
     sample = whole.one_of_each(group_of if copies is None else copies, generator)
@@ -229,19 +220,12 @@ def certificate(
     hypothesis = as_classifier(function, whole)
 
     def certify(rows: Sample) -> Certificate:
-        n, signs = len(rows), rows.signs
+        (n, d), signs = rows.table.shape, rows.signs
         mistakes = int(np.sum(signs_of(function, rows.points) != signs))
-        start = Certificate(
-            hypothesis,
-            train_error=mistakes / n,
-            complexity=0.0,
-            n=n,
-            delta=delta,
-            draws=0,
-            method=method,
-            baseline=int(min(np.sum(signs > 0), np.sum(signs < 0))) / n,
-            rules=(rules := _count_rules(cls, *rows.table.shape)),
-        )
+        baseline = int(min(np.sum(signs > 0), np.sum(signs < 0))) / n
+        # The stumps are each cell's question, either way round, and two constants.
+        rules = {Stumps: 2 * d * n + 2, Columns: d}.get(type(cls))
+        start = Certificate(hypothesis, mistakes / n, n, delta, method, baseline, rules)
         if method == "union" and rules:
             # The row that names a stump cannot also test it.
             trials = n - 1 if isinstance(cls, Stumps) else n
@@ -275,24 +259,19 @@ def certificate(
 
 def _method_for(cls: FunctionClass, method: Method | None) -> Method:
     """The method asked for, or else the tightest that the class offers."""
-    refuse_class(cls)
-    check_choice(method, "method", None, "rademacher", "union")
+    arguments.refuse_class(cls)
+    arguments.check_choice(method, "method", None, "rademacher", "union")
     name, countable = type(cls).__name__, type(cls) in (Stumps, Columns)
-    if not (hasattr(cls, "sup") and hasattr(cls, "best")):
+    exact = hasattr(cls, "sup") and hasattr(cls, "best") and getattr(cls, "exact", True)
+    if not exact:
         raise ValueError(
-            f"a certificate needs a function class with sup and best, such as "
-            f"Stumps(), not a {name}; bound a trained model's risk with hold_out"
-        )
-    if not getattr(cls, "exact", True):
-        raise ValueError(
-            f"a certificate needs an exact supremum, but {name} gives only a lower "
-            "bound, so the risk could exceed the result; use hold_out instead"
+            "a certificate needs a function class whose sup and best are exact, such "
+            f"as Stumps(), not a {name}; bound a trained model's risk with hold_out"
         )
     if not (getattr(cls, "binary", False) or isinstance(cls, Columns)):
         raise ValueError(
             f"a certificate needs a class whose values are ±1, and {name} does not "
-            "declare binary = True. Taking signs can make a small class rich, "
-            "so for real values use bounds.margin_gap"
+            "declare binary = True; for real values, use bounds.margin_gap"
         )
     if method == "union" and not countable:
         raise ValueError(f"method='union' is for Stumps and Columns, not for {name}")
@@ -317,10 +296,3 @@ def _best(cls: FunctionClass, sample: Sample, method: Method) -> Any:
     if isinstance(points, np.ndarray) and question.threshold is not None:
         return Stump(question.feature, question.threshold, question.polarity)
     return question
-
-
-def _count_rules(cls: FunctionClass, n: int, d: int) -> int | None:
-    """How many rules share δ in the union bound, whatever the cells' values are."""
-    if type(cls) is Stumps:
-        return 2 * d * n + 2  # each cell's question, either way round; two constants
-    return d if type(cls) is Columns else None

@@ -5,9 +5,9 @@ from typing import Any
 
 from radlib.guarantees import wording
 from radlib.guarantees.losses import Setting, mean_bounds, read_losses
-from radlib.inputs.scores import Wanted
+from radlib.inputs.scores import Shape
 
-_WANTED = Wanted(
+_SHAPE = Shape(
     "one column with a number for each case, not an average. For several models, use "
     "best_of. If a column labels the groups, give its name as groups",
     most=1,
@@ -128,6 +128,6 @@ def hold_out(
     0.2589
     """
     tables = table, losses, scores
-    values, _, setting = read_losses(tables, _WANTED, groups, low, high, delta)
+    values, _, setting = read_losses(tables, _SHAPE, groups, low, high, delta)
     (bound,) = mean_bounds(values, setting)
     return HoldOut(mean=float(values.mean()), bound=float(bound), **vars(setting))

@@ -10,11 +10,11 @@ from radlib.guarantees.wording import rounded_down, rounded_up
 from radlib.inputs.arguments import as_probability, as_real
 from radlib.inputs.arrays import Floats
 from radlib.inputs.frames import Names
-from radlib.inputs.scores import Wanted, as_scores
+from radlib.inputs.scores import Shape, as_scores
 from radlib.text import counted
 
 _WHICH = "as scores= if higher is better, or as losses= if lower is better"
-_NO_ANSWER = "; where a model gave no answer, keep the row and give it the worst value"
+_ADVICE = "; where a model gave no answer, keep the row and give it the worst value"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -64,7 +64,7 @@ class Setting:
 
 def read_losses(
     tables: tuple[Any, Any, Any],
-    wanted: Wanted,
+    wanted: Shape,
     groups: Any,
     low: float,
     high: float,
@@ -82,11 +82,9 @@ def read_losses(
     delta = as_probability(delta, "delta")
     low, high = as_real(low, "low"), as_real(high, "high")
     if not 0 < high - low < np.inf:
-        raise ValueError(f"high - low must be positive and finite, not {high - low:g}")
+        raise ValueError("low must be less than high, by a finite amount")
     name = "losses" if scores is None else "scores"
-    values, names, group_of = as_scores(
-        given[0], name, wanted, wide, groups, _NO_ANSWER
-    )
+    values, names, group_of = as_scores(given[0], name, wanted, wide, groups, _ADVICE)
 
     if (outside := (values < low) | (values > high)).any():
         row, j = np.argwhere(outside)[0]
@@ -99,8 +97,8 @@ def read_losses(
     upper_share = (high - values < values - low).mean(axis=0)
     if unnamed is not None and upper_share.max() > 0.5:
         raise ValueError(
-            f"column {names[upper_share.argmax()]!r} is nearer {high:g} than {low:g} on "
-            f"most rows, so these may be accuracies or marks. Pass the table {_WHICH}"
+            f"column {names[upper_share.argmax()]!r} is nearer {high:g} than {low:g} "
+            f"on most rows, so these may be accuracies. Pass the table {_WHICH}"
         )
 
     n, count = len(values), None

@@ -8,16 +8,16 @@ import numpy as np
 from radlib.inputs.arguments import as_real
 from radlib.inputs.arrays import Floats
 from radlib.inputs.frames import Names
-from radlib.inputs.scores import Wanted, as_scores
+from radlib.inputs.scores import Shape, as_scores
 
-_WANTED = Wanted("a row for each period and a column for each strategy")
+_SHAPE = Shape("a row for each period and a column for each strategy")
 FEWEST_BLOCKS = 5  # the least p-value is 1/2**blocks, which must be 5% or less
 _FEWEST_ROWS = 2 * FEWEST_BLOCKS  # fewer rows never make that many blocks
 
 
 def as_returns(table: Any, benchmark: Any, wide: bool) -> tuple[Floats, Names]:
     """The returns above the benchmark, each column over its root mean square."""
-    values, names, _ = as_scores(table, "returns", _WANTED, wide)
+    values, names, _ = as_scores(table, "returns", _SHAPE, wide)
     if benchmark is not None:
         return standardised(values - as_real(benchmark, "benchmark")), names
     only_gains = (values >= 0).all(axis=0) & ((values > 0).sum(axis=0) >= _FEWEST_ROWS)

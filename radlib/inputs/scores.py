@@ -1,7 +1,7 @@
 """Read a table with a column for each model or strategy, and a row for each case."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from radlib.inputs.labels import Groups, as_groups, names_a_column, refuse_other
 from radlib.text import counted
 
 
-class Wanted(NamedTuple):
+class Shape(NamedTuple):
     """The shape that a function takes: in words, and as limits on its columns."""
 
     words: str
@@ -23,7 +23,7 @@ class Wanted(NamedTuple):
 def as_scores(
     table: Any,
     name: str,
-    wanted: Wanted,
+    wanted: Shape,
     wide: bool,
     groups: Any = None,
     advice: str = "",
@@ -44,7 +44,8 @@ def as_scores(
         groups = columns.pop(groups)
     refuse_other_indexes(*columns.items(), (name, table), ("groups", groups))
 
-    n, count = np.size(next(iter(columns.values()), ())), len(columns)
+    first = next(iter(columns.values()), ())
+    n, count = len(first) if isinstance(first, Sized) else 1, len(columns)
     size = f"{counted(n, 'row')} and {counted(count, 'column')}"
     wrong_shape = f"{name} has {size}, but needs {wanted.words}"
     if n < 2 or not wanted.least <= count <= wanted.most:

@@ -103,15 +103,15 @@ def test_a_bad_column_is_named(wrap, column, message):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ({}, "no columns"),
-        ({"a": [0, 1], "b": [0]}, "'b' has shape"),
-        (pd.DataFrame([[0, 1]], columns=["a", "a"]), "2 columns named 'a'"),
+        ({}, "0 columns"),
+        ({"a": [0, 1], "b": [0]}, "'b' of losses has shape"),
+        (pd.DataFrame([[0, 1]], columns=["a", "a"]), "'a' 2 times"),
         ([[0, 1], [0]], "different lengths"),
         (np.zeros((2, 2, 2)), "dimensions"),
-        (pd.Series({"a": 0.09, "b": 0.15}), "a column for each model, not averages"),
-        ({"a": 0.09, "b": 0.15}, "a column for each model, not averages"),
-        ([[0.09, 0.15, 0.3]], "not averages, but has 1 row and 3 columns"),
-        (list(TABLE.values()), "3 rows and 200 columns. Transpose it .* wide=True"),
+        (pd.Series({"a": 0.09, "b": 0.15}), "two or more models, not averages"),
+        ({"a": 0.09, "b": 0.15}, "two or more models, not averages"),
+        ([[0.09, 0.15, 0.3]], "1 row and 3 columns, .* not averages"),
+        (list(TABLE.values()), "3 rows and 200 columns.* Transpose it .* wide=True"),
         ({"model": ["a", "b"], "q0": [0, 1], "q1": [0, 0]}, "Transpose it"),
         (list(np.ma.array(np.eye(2), mask=np.eye(2))), "masked"),
     ],
@@ -186,7 +186,7 @@ def test_columns_in_different_orders_are_not_paired_by_position():
 
 
 def test_a_missing_value_is_refused_with_advice():
-    with pytest.raises(ValueError, match="count that as the greatest loss"):
+    with pytest.raises(ValueError, match="give it the worst value"):
         best_of({"a": [0, 1], "b": [0, None]})
 
 

@@ -35,10 +35,9 @@ def test_a_tiny_delta_against_exact_fractions(k):
 
 
 def test_a_huge_sample_meets_the_poisson_and_normal_limits():
-    n = 10**10
-    rare, common = upper_bound([100, n // 2], n, 0.01)
-    assert n * rare == pytest.approx(stats.gamma.isf(0.01, 101), rel=1e-7)
-    assert (common - 0.5) * 2e5 == pytest.approx(stats.norm.isf(0.01), rel=1e-4)
+    rare, common = upper_bound([100, 2_000_000], [10**10, 4_000_001], 0.01)
+    assert 1e10 * rare == pytest.approx(stats.gamma.isf(0.01, 101), rel=1e-7)
+    assert (common - 0.5) * 4000 == pytest.approx(stats.norm.isf(0.01), rel=1e-5)
 
 
 def test_it_broadcasts_and_knows_nothing_without_a_success():

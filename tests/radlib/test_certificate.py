@@ -206,17 +206,17 @@ def test_an_index_in_another_order_is_refused_and_the_advice_works():
 def test_one_label_whose_other_is_known(label):
     result = certify(y=[label] * 40)
     assert result.hypothesis(X).tolist() == [label] * 40
-    assert result.notes == (f"Every label is {label!r}. Is that right?",)
+    assert f"always {label!r}" in str(result) and result.baseline == 0
 
 
 @pytest.mark.parametrize(
     ("x", "y", "message"),
     [
-        (X, Y.mask(Y.index == 5, "Well"), r"'outcome'.* has 3: .*'Well' \(1×\)"),
+        (X, Y.mask(Y.index == 5, "Well"), r"has 3: .*'Well' \(1×\)"),
         (X, np.arange(40) / 7, "has 40: .*…"),
-        (X, ["ill"] * 40, "only 'ill'"),
+        (X, ["ill"] * 40, "has 1: 'ill'"),
         (X, [1, "1"] * 20, "different kinds"),
-        (X, Y.mask(Y.index == 5), "'outcome'.* missing value at row 5"),
+        (X, Y.mask(Y.index == 5), "missing value at row 5"),
         (X, Y.mask(Y.index == 5, " "), "missing value at row 5"),
         (X, pd.array([True, None] * 20), "missing value at row 1"),
         (X, ["ill", np.nan] * 20, "missing value at row 1"),
@@ -226,9 +226,9 @@ def test_one_label_whose_other_is_known(label):
         (X, pd.Series([1, np.ma.masked] * 20, dtype=object), "missing value at row 1"),
         (list(np.ma.masked_less(X.to_numpy(float), 1)), Y, "x has masked"),
         ([[1, 2], [3, np.ma.masked]] * 20, Y, "x has masked"),
-        (X, Y[:39], "40 rows but y has 39"),
-        (X, pd.get_dummies(Y), "one column of labels"),
-        (X, "outcome", "the labels themselves"),
+        (X, Y[:39], "40 rows, but has shape .39,"),
+        (X, pd.get_dummies(Y), "shape .40, 2"),
+        (X, "outcome", "y must be a list.* type str"),
         (X[:0], Y[:0], "empty"),
         (X.assign(outcome=Y), Y, "'outcome' is still among the features"),
         (X.assign(w=WELL), pd.Series(WELL, name="w"), "'w' is still among"),
@@ -242,7 +242,7 @@ def test_one_label_whose_other_is_known(label):
         (X.assign(k=2**60 + np.arange(40)), Y, "'k' has integers too large"),
         (X.assign(k=pd.array([None, *range(2**60, 2**60 + 39)])), Y, "too large"),
         (X.assign(k=[1, np.inf] * 20), Y, "column 'k' has an infinite"),
-        (X[["age", "age"]], Y, "2 columns named 'age'"),
+        (X[["age", "age"]], Y, "'age' 2 times"),
     ],
 )
 def test_bad_data(x, y, message):
@@ -262,7 +262,7 @@ class Mislabelled(rl.LinearBall):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"cls": rl.Fitted(DecisionTreeClassifier())}, "only a lower bound"),
+        ({"cls": rl.Fitted(DecisionTreeClassifier())}, "exact.* not a Fitted"),
         ({"cls": rl.LinearBall()}, "values are ±1"),
         ({"cls": rl.KernelBall(lambda a, b: a @ b.T)}, "values are ±1"),
         ({"cls": rl.Columns()}, "values are ±1"),

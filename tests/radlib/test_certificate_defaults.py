@@ -103,7 +103,7 @@ def test_groups_of_one_change_nothing(method):
     [
         ("Who", "not the name of a column"),
         ([1, 2], "each of the 3 rows"),
-        ([1, None, 2], "row 1 .* has none"),
+        ([1, None, 2], "missing value at row 1"),
         (pd.Series([1, 1, 2], index=[2, 1, 0]), r"groups\.loc\[x\.index\]"),
     ],
 )
@@ -223,6 +223,8 @@ WEIGHT = np.random.default_rng(0).normal(70, 10, 200).round(1)
         1001 + 3 * np.arange(200),
         -(np.arange(200) ** 2),
         pd.date_range("2020", periods=200),
+        pd.to_datetime(np.random.default_rng(0).random(200).cumsum(), unit="D"),
+        np.roll(np.random.default_rng(0).geometric(0.01, 200).cumsum(), 100),
         [None, *range(199)],
     ],
 )
@@ -254,6 +256,18 @@ def test_measurements_are_not_taken_for_row_numbers():
         x = pd.DataFrame({"a": column})
         assert certify(x, column > np.median(column)).train_error == 0
     assert certify(range(200), SORTED).train_error == 0
+
+
+@pytest.mark.parametrize("n", [20, 200])
+def test_whole_numbers_drawn_from_any_range_are_seldom_taken_for_row_numbers(n):
+    rng, refused = np.random.default_rng(0), 0
+    for top in np.geomspace(n, n**4, 150):
+        x = np.c_[rng.integers(round(top), size=n), np.zeros(n)]
+        try:
+            certify(x, x[:, 0] > np.median(x[:, 0]))
+        except ValueError:
+            refused += 1
+    assert refused <= 1
 
 
 @pytest.mark.parametrize(

@@ -131,16 +131,16 @@ def test_it_takes_any_column(wrap):
         ([0.1], {}, "a number for each case, not an average"),
         (None, {}, "pass one table"),
         ([0, 1], {"scores": [0, 1]}, "pass one table"),
-        ({"passage": [7, 8], "wrong": [0, 1]}, {}, "name it with groups="),
+        ({"passage": [7, 8], "wrong": [0, 1]}, {}, "give its name as groups"),
         ([0, 1], {"groups": "passage"}, "not the name of a column"),
-        ([0, 1], {"groups": [1, 2, 3]}, "each of the 2 rows, but has 3"),
-        ([0, 1], {"groups": [[1], [2]]}, "type list"),
+        ([0, 1], {"groups": [1, 2, 3]}, "each of the 2 rows, but has shape .3,"),
+        ([0, 1], {"groups": [[1], [2]]}, "a list at row 0"),
         ([0, 1], {"groups": np.eye(2)}, r"shape \(2, 2\)"),
         ([0, 1], {"groups": {"a", "b"}}, "type set"),
-        ([0, 1], {"groups": ["a", None]}, "row 1 .* has none"),
-        ([0, 1], {"groups": pd.Series([1, np.nan])}, "row 1 .* has none"),
-        ([0, 1], {"groups": pa.array([1, None])}, "row 1 .* has none"),
-        ([0, 1], {"groups": np.ma.array([1, 2], mask=[0, 1])}, "row 1 .* has none"),
+        ([0, 1], {"groups": ["a", None]}, "missing value at row 1"),
+        ([0, 1], {"groups": pd.Series([1, np.nan])}, "missing value at row 1"),
+        ([0, 1], {"groups": pa.array([1, None])}, "missing value at row 1"),
+        ([0, 1], {"groups": np.ma.array([1, 2], mask=[0, 1])}, "masked"),
         (pd.Series([0, 1]), {"groups": pd.Series([0, 1])[::-1]}, "different indexes"),
         ([[0, 1], [1, 0]], {}, "use best_of"),
         ([1, 1], {"low": 1}, "less than high"),
@@ -226,6 +226,12 @@ def test_groups_are_averaged_as_pandas_does(wrap):
     right = hold_out(scores=~table["wrong"], groups=table["who"])
     assert right.bound == pytest.approx(1 - result.bound)
     assert "90 in 10 groups" in str(result) and "new group" in result.notes[0]
+
+
+def test_a_group_may_be_named_by_a_pair():
+    pairs = [("Oslo", 1), ("Oslo", 2), ("Rome", 1), ("Oslo", 1)]
+    for groups in (pairs, pd.MultiIndex.from_tuples(pairs)):
+        assert hold_out([0] * 4, groups=groups).groups == 3
 
 
 def test_copies_of_a_row_count_once_and_lone_rows_lose_nothing():

@@ -248,7 +248,7 @@ RETURNS = pd.DataFrame(
         (1 + RETURNS, "'a' .* benchmark=1"),
         (RETURNS > 0, "'a' .* benchmark=0.5"),
         (RETURNS.assign(b=np.linspace(-1, 5, 60)), "'b' .* running total .* block="),
-        (RETURNS.T, "3 rows and 60 columns. Transpose it .* wide=True"),
+        (RETURNS.T, "3 rows and 60 columns.* Transpose it .* wide=True"),
     ],
 )
 def test_what_is_not_a_table_of_returns_is_refused(returns, message, method):

@@ -220,7 +220,7 @@ def test_the_printout_gives_the_baseline():
 
 @pytest.mark.parametrize(
     "column",
-    [np.arange(20) / 3, ["a", "b"] * 5 + ["c", "d"] * 5, [1] * 10 + [None] * 10],
+    [np.arange(20) / 3, ["a"] * 10 + ["c", "d"] * 5, [1] * 10 + [None] * 10],
 )
 def test_a_column_that_gives_the_label_away(column):
     result = certify(pd.DataFrame({"leak": column}), np.arange(20) < 10)
