@@ -19,10 +19,10 @@ def as_labels(y: Any, n: int) -> tuple[Floats, tuple[Any, Any]]:
     """The labels of `n` rows as ±1, and the two that -1 and +1 stand for, in order."""
     values = _one_for_each_row(y, "y", n)
     counts = Counter(values)
-    if len(counts) == 1 and isinstance(only := values[0], int | float):
-        kind = type(only)  # the other label is clear for a boolean, 0 or ±1
-        if only in (-1, 0, 1):
-            counts.update([kind(0 if only == 0 or kind is bool else -1), kind(1)])
+    first, kind = values[0], type(values[0])
+    if len(counts) == 1 and kind is not np.timedelta64 and first in (-1, 0, 1):
+        # The other label is clear for a boolean, 0 or ±1.
+        counts.update([kind(0 if first == 0 or kind is bool else -1), kind(1)])
     if len(counts) != 2:
         shown = ", ".join(f"{label!r} ({k}×)" for label, k in counts.most_common(6))
         raise ValueError(
