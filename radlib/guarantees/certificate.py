@@ -224,7 +224,8 @@ def certificate(
         mistakes = int(np.sum(signs_of(function, rows.points) != signs))
         baseline = int(min(np.sum(signs > 0), np.sum(signs < 0))) / n
         # The stumps are each cell's question, either way round, and two constants.
-        rules = {Stumps: 2 * d * n + 2, Columns: d}.get(type(cls))
+        counts: dict[type, int] = {Stumps: 2 * d * n + 2, Columns: d}
+        rules = counts.get(type(cls))
         start = Certificate(hypothesis, mistakes / n, n, delta, method, baseline, rules)
         if method == "union" and rules:
             # The row that names a stump cannot also test it.

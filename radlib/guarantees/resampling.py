@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from radlib.guarantees.returns import block_totals, centred, standardised
 from radlib.inputs.arrays import Floats
@@ -47,6 +48,7 @@ def _flipped(
     rows, step = len(table), max(1, _BATCH // max(table.shape))
     for start in range(0, draws, step):
         size = min(step, draws - start)
+        bits: NDArray[np.integer]
         if rng is None:
             bits = np.arange(start, start + size)[:, None] >> np.arange(rows) & 1
         else:

@@ -27,12 +27,15 @@ def column_names(x: Any) -> Names | None:
 def python_values(column: Any) -> list[Any]:
     """A column's entries as Python's values, unrounded, with None for a missing one."""
     series = _wrapped(column)
+    values: Any
     if getattr(getattr(column, "dtype", None), "kind", None) in ("M", "m"):
         values = np.ma.asarray(column).ravel()  # as objects, some become integers
     elif hasattr(series, "to_list"):
         values = series.to_list()
     elif hasattr(column, "to_pylist") and not hasattr(series, "columns"):
         values = column.to_pylist()  # narwhals takes only Arrow's chunked arrays
+    elif hasattr(column, "tolist") and column.ndim == 1:
+        values = column.tolist()
     else:
         entries = list(column.ravel()) if np.ma.isMaskedArray(column) else column
         values = np.asarray(entries, dtype=object).ravel()

@@ -38,7 +38,7 @@ def as_scores(
     elif (names := column_names(table)) is not None:
         columns = {key: table[key] for key in names}
     else:
-        rows = [table] if np.isscalar(table) else table
+        rows: Any = [table] if np.isscalar(table) else table
         columns = dict(enumerate(as_sample(rows, name, advice=advice).T))
     if names_a_column(groups, columns):
         groups = columns.pop(groups)
