@@ -21,34 +21,23 @@ CANNOT_CROSS = (
 
 def check_headings(problem_set: ProblemSet) -> None:
     """A heading such as "3. Ties (4 points)" must add up the questions under it."""
-    points = problem_set.points()
-    under: dict[tuple[int, str], float] = {}
-    above: dict[int, tuple[int, str]] = {}  # the open headings, by level
-    for number, cell in enumerate(problem_set.notebook.cells):
-        for level, title in HEADING.findall(cell.source * (role(cell) == "text")):
-            above = {
-                depth: open_ for depth, open_ in above.items() if depth < len(level)
-            }
-            above[len(level)] = number, title
-        for heading in above.values():
-            under[heading] = under.get(heading, 0) + points.get(name_of(cell), 0)
-    text = " ".join(
-        c.source for c in problem_set.notebook.cells[:1] if role(c) == "text"
-    )
+    cells, points = problem_set.notebook.cells, problem_set.points()
+    texts = [cell.source if role(cell) == "text" else "" for cell in cells]
     most = round(sum(points.values()), 4)
-    for said in re.findall(r"marked out of (\d+(?:\.\d+)?)", text):
+    for said in re.findall(r"marked out of (\d+(?:\.\d+)?)", texts[0]):
         if float(said) != most:
-            raise ValueError(
-                f"the set says it is out of {said}, but has {most:g} points"
-            )
-    for (_, title), total in under.items():
-        if stated := STATED.search(title):
+            raise ValueError(f"the set says out of {said}, but has {most:g} points")
+    headings: list[tuple[int, str, str]] = []  # the cell, the #s and the title
+    for i, text in enumerate(texts):
+        headings += [(i, level, title) for level, title in HEADING.findall(text)]
+    for index, (start, level, title) in enumerate(headings, 1):
+        ends = (i for i, other, _ in headings[index:] if len(other) <= len(level))
+        under = cells[start : next(ends, None)]
+        total = round(sum(points.get(name_of(cell), 0) for cell in under), 4)
+        if under and (stated := STATED.search(title)):
             numbers = [float(n) for n in re.findall(r"\d+(?:\.\d+)?", stated[1])]
-            if round(total, 4) not in (numbers[0], round(sum(numbers), 4)):
-                raise ValueError(
-                    f"the questions under {title!r} have {total:g} points in their "
-                    "metadata: change the heading or the points"
-                )
+            if total not in (numbers[0], round(sum(numbers), 4)):
+                raise ValueError(f"the questions under {title!r} have {total:g} points")
 
 
 def check(problem_set: ProblemSet) -> str:

@@ -3,31 +3,19 @@
 import copy
 import hashlib
 import json
+from contextlib import suppress
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from nbgrader.preprocessors import (  # type: ignore[import-untyped]
-    ClearHiddenTests,
-    ClearMarkScheme,
-    ClearOutput,
-    ClearSolutions,
-    LockCells,
-)
+from nbgrader import preprocessors  # type: ignore[import-untyped]
 
 from coursework import files
 from coursework.authoring import markers
-from coursework.problem_set import (
-    LAST_CELL,
-    ProblemSet,
-    earlier_wordings,
-    name_of,
-    role,
-)
+from coursework.problem_set import LAST_CELL, ProblemSet, name_of, role
 
-# A shorter line, such as "return total", can turn up twice by chance.
-TELLING_LENGTH = 40
-COPY_FORMAT = 1
+TELLING_LENGTH = 40  # a shorter line, such as "return total", can recur by chance
+KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 
 def header(cell: NotebookNode) -> str:
@@ -61,21 +49,22 @@ def _last_cell(problem_set: ProblemSet) -> str:
     return f"{function}\n\n{LAST_CELL}({problem_set.name!r}, {answers!r}, globals())"
 
 
-def _fingerprint(sources: list[str]) -> str:
-    return hashlib.sha256(json.dumps(sources).encode()).hexdigest()[:16]
+def _stamp(set_name: str, cells: list[NotebookNode]) -> dict[str, object]:
+    """What a copy says of itself, with a hash of its cells as released."""
+    text = json.dumps(["".join(cell["source"]) for cell in cells])
+    hashed = hashlib.sha256(text.encode()).hexdigest()[:16]
+    return {"format": 1, "set": set_name, "cells": hashed}
 
 
 def student_copy(problem_set: ProblemSet) -> NotebookNode:
     hidden = secrets(problem_set)
     notebook: NotebookNode = copy.deepcopy(problem_set.notebook)
-    for step in (
-        ClearMarkScheme(enforce_metadata=False, check_attachment_leakage=False),
-        ClearSolutions(),
-        ClearHiddenTests(),
-        ClearOutput(),
-        LockCells(),
-    ):
-        notebook, _ = step.preprocess(notebook, {})
+    lenient = {"enforce_metadata": False, "check_attachment_leakage": False}
+    preprocessors.ClearMarkScheme(**lenient).preprocess(notebook, {})
+    preprocessors.ClearSolutions().preprocess(notebook, {})
+    preprocessors.ClearHiddenTests().preprocess(notebook, {})
+    preprocessors.ClearOutput().preprocess(notebook, {})
+    preprocessors.LockCells().preprocess(notebook, {})
     for number, cell in enumerate(notebook.cells):
         # Metadata and attachments can hold a solution too: keep only what is needed.
         for key in set(cell.metadata) - {"nbgrader", "deletable", "editable"}:
@@ -92,51 +81,25 @@ def student_copy(problem_set: ProblemSet) -> NotebookNode:
     shown = "\n".join(cell.source for cell in notebook.cells)
     for line, where in hidden:
         if len(line) >= TELLING_LENGTH and line in shown:
-            raise ValueError(
-                f"{where}: the hidden line {line!r} is also in the student's copy; "
-                "remove or reword one of the two"
-            )
+            raise ValueError(f"{where}: hidden {line!r} is also in the student's copy")
     notebook.nbformat_minor = 5
-    notebook.metadata = nbformat.from_dict(
-        {
-            "kernelspec": {
-                "display_name": "Python 3",
-                "language": "python",
-                "name": "python3",
-            },
-            "language_info": {"name": "python"},
-            "coursework": {
-                "format": COPY_FORMAT,
-                "set": problem_set.name,
-                "cells": _fingerprint([cell.source for cell in notebook.cells]),
-            },
-        }
-    )
+    notebook["metadata"] = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
+    notebook.metadata["coursework"] = _stamp(problem_set.name, notebook.cells)
     return notebook
 
 
-def _is_untouched(path: Path, known: set[str]) -> bool:
-    """Whether a file is a copy just as it was released, now or earlier."""
-    try:
-        notebook = json.loads(path.read_bytes())
-        sources = ["".join(cell["source"]) for cell in notebook["cells"]]
-        stamp = notebook["metadata"].get("coursework", {})
-        return stamp.get("cells") == _fingerprint(sources) or set(sources) <= known
-    except (ValueError, KeyError, TypeError, AttributeError):
-        return False
+def _is_untouched(path: Path) -> bool:
+    """Whether a file is a student's copy, just as it was released."""
+    with suppress(ValueError, KeyError, TypeError):
+        old = json.loads(path.read_bytes())
+        return bool(old["metadata"]["coursework"] == _stamp(path.stem, old["cells"]))
+    return False
 
 
 def release(problem_set: ProblemSet, out: Path) -> Path:
     """Write the student's copy into the folder ``out``, and return its path."""
-    target, blank = out / f"{problem_set.name}.ipynb", student_copy(problem_set)
-    if target.resolve() == problem_set.path.resolve():
-        raise ValueError(f"{target} is the set itself: choose another folder for --out")
-    known = {text for c in problem_set.notebook.cells for text in earlier_wordings(c)}
-    known |= {"", *(cell.source for cell in blank.cells)}
-    if target.exists() and not _is_untouched(target, known):
-        raise ValueError(
-            f"{target} may hold somebody's answers or solutions: move it, or choose "
-            "another folder for --out"
-        )
-    files.write(target, nbformat.writes(blank) + "\n")
+    target = out / f"{problem_set.name}.ipynb"
+    if target.exists() and not _is_untouched(target):
+        raise ValueError(f"{target} may hold answers or solutions: change --out")
+    files.write(target, nbformat.writes(student_copy(problem_set)) + "\n")
     return target

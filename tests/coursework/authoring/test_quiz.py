@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup
 
 from book.tools import contents, questions
 from coursework.__main__ import main
-from coursework.authoring.quiz import draw, qti
+from coursework.authoring import quiz
 from coursework.reports import prose
 from radlib import ask
 
@@ -26,7 +26,7 @@ def export(out, form, chapters="1", variants=3, seed="7"):
 
 
 def drawn(chapters):
-    return [s for item in draw.quiz([chapters], 3, "7").items for s in item.variants]
+    return [s for item in quiz.draw([chapters], 3, "7") for s in item.variants]
 
 
 def near(shown):
@@ -58,7 +58,7 @@ def test_no_variant_is_one_that_the_book_shows():
     for page in contents.chapters():
         asked = questions.of_chapter(page.path)
         shown = {v.text for q in asked if isinstance(q, ask.Number) for v in q.public}
-        for item in draw.quiz([str(page.number)], draw.MOST_VARIANTS, "7").items:
+        for item in quiz.draw([str(page.number)], quiz.MOST_VARIANTS, "7"):
             texts = [variant.text for variant in item.variants]
             assert len(set(texts)) == len(texts) and not shown & set(texts), item.title
 
@@ -107,12 +107,10 @@ def test_in_moodle_each_numerical_question_has_a_category_of_its_own(tmp_path):
 
 def test_canvas_is_asked_for_no_more_than_the_four_places_that_it_keeps():
     item = next(
-        i
-        for i in draw.quiz(["1"], 1, "7").items
-        if isinstance(i.variants[0], ask.Variant)
+        i for i in quiz.draw(["1"], 1, "7") if isinstance(i.variants[0], ask.Variant)
     )
     fine = replace(item.variants[0], answer=0.123471, exact=0.123471, decimals=6)
-    [data] = qti.files(draw.Quiz([replace(item, variants=[fine])], 1, "7")).values()
+    data = quiz.canvas([item._replace(variants=[fine])], "A quiz")
     package = zipfile.ZipFile(io.BytesIO(data))
     text = "".join(package.read(name).decode() for name in package.namelist())
     assert "Give 4 decimal places" in text
@@ -126,7 +124,7 @@ def test_the_canvas_package_marks_as_the_book_does(tmp_path):
     files = [file.get("href") for file in manifest.iterfind(".//{*}file")]
     assert set(files) <= set(package.namelist())
     root, meta = (ElementTree.fromstring(package.read(file)) for file in files)
-    marks = len(draw.quiz([EVERY], 3, "7").items)
+    marks = len(quiz.draw([EVERY], 3, "7"))
     assert float(meta.findtext("{*}points_possible")) == marks
     assert meta.findtext("{*}show_correct_answers") == "false"
     for item, shown in zip(root.iterfind(".//item", QTI), drawn(EVERY), strict=True):
@@ -151,7 +149,7 @@ def test_the_canvas_package_marks_as_the_book_does(tmp_path):
 def test_each_scheme_answers_its_own_paper(tmp_path):
     files = export(tmp_path, "paper")
     pages = {name: BeautifulSoup(data, "html.parser") for name, data in files.items()}
-    items, keys = draw.quiz(["1"], 3, "7").items, set()
+    items, keys = quiz.draw(["1"], 3, "7"), set()
     for i, letter in enumerate("ABC"):
         paper, scheme = (pages[f"quiz-1-{letter}{end}.html"] for end in ("", "-scheme"))
         assert paper.select_one(".code").text == scheme.select_one(".code").text
@@ -181,7 +179,7 @@ def option_html(text):
         ("stumps --format moodle --variants 2 --seed 1", "by number"),
         ("1 --format moodle --variants 0 --seed 1", "from 1 to 40"),
         ("1 --format qti --variants 1000000000 --seed 1", "from 1 to 40"),
-        ("1 --format paper --variants 27 --seed 1", "at most 26"),
+        ("1 --format paper --variants 27 --seed 1", "from 1 to 26"),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(arguments, cause, tmp_path, capsys):

@@ -5,10 +5,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from course_kit import TINY, V1, cell_of, code, hand_in, solved
+from course_kit import TINY, cell_of, code, hand_in, solved
 
 from coursework.__main__ import main
-from coursework.authoring.release import release
 from coursework.problem_set import load
 
 
@@ -119,9 +118,6 @@ def test_an_untouched_copy_is_replaced(tmp_path):
         path = edited(tmp_path, "text-0", "# A tiny set", title)
         assert main(["release", path, "--out", str(out)]) == 0
         assert title in (out / "mine.ipynb").read_text()
-    shutil.copy(V1 / "released" / "ps1.ipynb", out)
-    release(load("ps1"), out)
-    assert "Before you hand in\\n" in (out / "ps1.ipynb").read_text()
 
 
 def test_what_is_not_a_set_is_named(tmp_path, capsys):
