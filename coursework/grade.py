@@ -6,7 +6,7 @@ from coursework.intake.submissions import find
 from coursework.intake.uploads import is_alone
 from coursework.marks import edits, roster, sheets
 from coursework.marks.grades import Grade, answer_hashes
-from coursework.marks.log import Log, locked
+from coursework.marks.log import WORK, Log, locked
 from coursework.marks.older import Older
 from coursework.options import Options
 from coursework.problem_set import SETS, ProblemSet
@@ -42,7 +42,8 @@ def grade(problem_set: ProblemSet, handed_in: Path, options: Options) -> str:
         submitted = edits.submit(log, new, hashes)
         older.adopt(hashes)
         log.save()
-        roster.store(members, out)
+        for member in members:
+            member.store(out / WORK)
 
         grades = [Grade(log, problem_set, w, hashes[w.submission.code]) for w in works]
         tables.write_form(log, grades, typed)

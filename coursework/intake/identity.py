@@ -75,20 +75,18 @@ def _claim(upload: Upload, names: Names | None = None) -> Claim:
 
 
 def _unwrapped(uploads: list[Upload], set_name: str) -> list[Upload]:
-    """The files without any folder that holds the whole class, and not one student."""
+    """The files inside a folder that holds the whole class; none if there is none."""
     top = uploads[0].name.partition("/")[0] + "/"
-    own = MOODLE.match(top) or IN_ZIP.search(top)
-    if own or not all(upload.name.startswith(top) for upload in uploads):
-        return uploads
+    one_student = MOODLE.match(top) or IN_ZIP.search(top)
+    if one_student or not all(upload.name.startswith(top) for upload in uploads):
+        return []
     inside = [Upload(u.name.removeprefix(top), u.size, u.fetch) for u in uploads]
     claims = [_claim(upload) for upload in inside if upload.is_notebook]
     stems = {SMALL_COPY.sub("", _stem(c.upload.name)) for c in claims}
     in_folders = all(c.path and not IN_ZIP.search(c.upload.name) for c in claims)
     named_for_set = any(c.student == set_name and not c.path for c in claims)
-    students = len(stems) > (0 if in_folders else 1) and not named_for_set
-    if students or any(c.system != Names.PLAIN for c in claims):
-        return _unwrapped([upload for upload in inside if upload.name], set_name)
-    return uploads
+    is_class = len(stems) > (0 if in_folders else 1) and not named_for_set
+    return inside if is_class or any(c.system != Names.PLAIN for c in claims) else []
 
 
 def _by_student(claims: list[Claim]) -> list[list[Claim]]:
@@ -141,7 +139,9 @@ def identify(
     uploads: list[Upload], set_name: str, names: Names | None, progress: Progress
 ) -> list[list[Claim]]:
     """Each student's files. ``--names plain`` keeps apart any that are in doubt."""
-    claims = [_claim(upload, names) for upload in _unwrapped(uploads, set_name)]
+    while inside := _unwrapped(uploads, set_name):
+        uploads = inside
+    claims = [_claim(upload, names) for upload in uploads]
     students, doubts = _by_student(claims), ""
     for own in students:
         plain, canvas = own[0].system == Names.PLAIN, own[0].system == Names.CANVAS

@@ -111,13 +111,14 @@ def _on_disk(root: Path, out: Path) -> Iterator[Upload]:
 
 def _opened(file: Upload) -> list[Upload]:
     """What a student's own zip holds; or else the file itself."""
-    inner = []
-    if file.name.lower().endswith(".zip"):
-        with suppress(ValueError, Refused):
-            try:
-                inner = _in_zip(lambda: io.BytesIO(file.read()), file.name)
-            except PastLimit:
-                file.size = MAX_ZIP_MB * MB  # so that it is refused as too large
+    if not file.name.lower().endswith(".zip"):
+        return [file]
+    try:
+        inner = _in_zip(lambda: io.BytesIO(file.read()), file.name)
+    except PastLimit:
+        return [Upload(file.name, MAX_ZIP_MB * MB, bytes)]  # to be refused as too large
+    except (ValueError, Refused):
+        return [file]
     return [Upload(f"{file.name}/{u.name}", u.size, u.fetch) for u in inner] or [file]
 
 

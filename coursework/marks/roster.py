@@ -6,15 +6,9 @@ So a late file can be graded alone, and a corrected test reaches every student.
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from coursework.intake.submissions import Submission
 from coursework.marks.log import WORK, Log
-
-
-def store(members: list[Submission], out: Path) -> None:
-    for member in members:
-        member.store(out / WORK)
 
 
 def names(log: Log) -> dict[str, str]:

@@ -4,6 +4,8 @@ import io
 import re
 import zipfile
 from dataclasses import replace
+from functools import cache
+from unittest.mock import patch
 from xml.etree import ElementTree
 
 import pytest
@@ -17,6 +19,12 @@ from radlib import ask
 
 EVERY = f"1-{contents.chapters()[-1].number}"
 QTI = {"": "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"}
+
+
+@pytest.fixture(autouse=True, scope="module")
+def each_chapter_is_read_once():
+    with patch.object(questions, "of_chapter", cache(questions.of_chapter)):
+        yield
 
 
 def export(out, form, chapters="1", variants=3, seed="7"):

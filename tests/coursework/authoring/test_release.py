@@ -8,6 +8,7 @@ import pytest
 from course_kit import TINY, cell_of, code, hand_in, solved
 
 from coursework.__main__ import main
+from coursework.authoring.release import release
 from coursework.problem_set import load
 
 
@@ -87,17 +88,18 @@ def test_a_solution_pasted_into_the_question_is_refused(tmp_path, capsys):
 def test_ordinary_comments_are_not_taken_for_markers(tmp_path):
     comments = "# begin by testing a solution\n# the hidden layer\n# end of the tests"
     path = edited(tmp_path, "setup", "FACTOR", f"{comments}\nFACTOR")
-    assert main(["release", path, "--out", str(tmp_path / "out")]) == 0
+    assert "# the hidden layer" in release(load(path), tmp_path / "out").read_text()
 
 
 def test_the_set_is_never_overwritten(tmp_path):
     path = shutil.copy(TINY, tmp_path)
-    assert main(["release", path, "--out", str(tmp_path)]) == 1
+    with pytest.raises(ValueError, match="answers or solutions"):
+        release(load(path), tmp_path)
     assert Path(path).read_bytes() == Path(TINY).read_bytes()
 
 
 @pytest.mark.parametrize("held", ["solutions", "an answer", "a new cell", "no JSON"])
-def test_nobody_s_work_is_overwritten(tmp_path, capsys, held):
+def test_nobody_s_work_is_overwritten(tmp_path, held):
     blank = solved(load(TINY), ["double_code", "negate_code", "proof"])
     content = {
         "solutions": Path(TINY).read_bytes(),
@@ -107,8 +109,8 @@ def test_nobody_s_work_is_overwritten(tmp_path, capsys, held):
     }[held]
     path = hand_in(tmp_path, "tiny.ipynb", content)
     before = path.read_bytes()
-    assert main(["release", TINY, "--out", str(tmp_path)]) == 1
-    assert "answers or solutions" in capsys.readouterr().err
+    with pytest.raises(ValueError, match="answers or solutions"):
+        release(load(TINY), tmp_path)
     assert path.read_bytes() == before
 
 
@@ -116,8 +118,7 @@ def test_an_untouched_copy_is_replaced(tmp_path):
     out = tmp_path / "out"
     for title in ("# A first title", "# A second title"):
         path = edited(tmp_path, "text-0", "# A tiny set", title)
-        assert main(["release", path, "--out", str(out)]) == 0
-        assert title in (out / "mine.ipynb").read_text()
+        assert title in release(load(path), out).read_text()
 
 
 def test_what_is_not_a_set_is_named(tmp_path, capsys):
@@ -127,7 +128,7 @@ def test_what_is_not_a_set_is_named(tmp_path, capsys):
     notebook = json.loads(Path(TINY).read_text())
     cell_of(notebook, "doubling")["metadata"]["nbgrader"]["grade_id"] = "negating"
     assert "Duplicate" in refusal(hand_in(tmp_path, "a.ipynb", notebook), out, capsys)
-    main(["release", TINY, "--out", str(tmp_path)])
+    release(load(TINY), tmp_path)
     assert "student's copy" in refusal(tmp_path / "tiny.ipynb", out, capsys)
 
 

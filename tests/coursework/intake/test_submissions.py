@@ -6,7 +6,7 @@ import zipfile
 from functools import cache
 
 import pytest
-from course_kit import TINY, code, hand_in, run_grade, solved
+from course_kit import TINY, code, hand_in, posix_only, run_grade, solved
 
 from coursework.intake import submissions, uploads
 from coursework.notes import Kind, Note, Refused
@@ -235,6 +235,37 @@ def test_a_student_s_own_zip_is_opened(find, name, student, others):
     assert (found.came_as, found.notes) == (name, [])
 
 
+def test_a_stored_submission_reads_as_it_did_when_the_files_are_gone(tmp_path):
+    inner = {"hw/tiny.ipynb": notebook(), "hw/mine-1.py": "1", "p.jpg": "2", "x": "3"}
+    path = hand_in(tmp_path, "in/a_LATE_1_20_hw.zip", zipped(inner))
+    given = look(path.parent)[0]["a_1"]
+    given.store(tmp_path / "work")
+    record = json.loads(json.dumps(given.record()))
+    path.unlink()
+    stored = submissions.Submission.stored(record, tmp_path / "work")
+    assert stored.read() == (notebook().encode(), {"mine-1.py": b"1", "mine.py": b"1"})
+    assert [photo.read() for photo in stored.attachments] == [b"2"]
+    assert len(stored.beside) == 3 == len(list((tmp_path / "work").iterdir()))
+    assert (stored.code, stored.late, stored.version) == (
+        given.code,
+        True,
+        given.version,
+    )
+
+
+@posix_only
+@pytest.mark.parametrize("given", ["in", "in/a.ipynb"])
+def test_a_link_is_never_followed(tmp_path, given):
+    hand_in(tmp_path, "in/a.ipynb", notebook())
+    (tmp_path / "in/a.txt").symlink_to(hand_in(tmp_path, "private.txt", "private"))
+    assert look(tmp_path / given)[0]["a"].read()[1] == {}
+
+
+def test_any_number_of_folders_may_wrap_the_class(tmp_path):
+    files = {"w/" * 1100 + f"{name}.ipynb": notebook() for name in "ab"}
+    assert list(look(hand_in(tmp_path, "in.zip", zipped(files)))[0]) == ["a", "b"]
+
+
 def test_a_name_inside_a_zip_claims_nobody_else(find):
     inner = {"Bo_2_assignsubmission_file/tiny.ipynb": notebook()}
     assert list(find(("al_1_20_work.zip", zipped(inner)))) == ["al_1"]
@@ -286,7 +317,10 @@ def test_a_huge_file_in_a_student_s_zip_is_left_out(tmp_path, monkeypatch):
     ],
 )
 def test_one_notebook_can_be_given_alone(tmp_path, name, student):
-    assert list(look(hand_in(tmp_path, name, notebook()))[0]) == [student]
+    path = hand_in(tmp_path, name, notebook())
+    for other in ("zed.ipynb", "zed.pdf", f"{path.stem} (1).ipynb", "zed/tiny.ipynb"):
+        hand_in(path.parent, other, BLANK)
+    assert [(s.student, s.notes) for s in look(path)[0].values()] == [(student, [])]
     with pytest.raises(ValueError, match="Name the file for the student"):
         look(hand_in(tmp_path, "Downloads/tiny (1).ipynb", notebook()))
 

@@ -116,13 +116,14 @@ def test_an_answer_that_the_set_hands_out_later_earns_nothing(tmp_path):
 
 
 def test_a_check_stops_at_a_missing_package(tmp_path):
-    notebook = solved(load("ps1"))
-    cell_of(notebook, "q3_code")["source"] = (
-        "def most_shattered(t): import only_at_home"
-    )
+    model = json.loads(load(TINY).path.read_text())
+    cell_of(model, "doubling")["source"].insert(0, "assert double(0) == 0\n")
+    path = str(hand_in(tmp_path, "two_checks.ipynb", model))
+    notebook = solved(load(path))
+    cell_of(notebook, "double_code")["source"] = "def double(x): import only_at_home"
     hand_in(tmp_path / "in", "a.ipynb", notebook)
-    _, rows = run_grade("ps1", tmp_path / "in", tmp_path / "out")
-    assert (rows["a"]["q3_shattering"], rows["a"]["score"]) == ("", "14")
+    _, rows = run_grade(path, tmp_path / "in", tmp_path / "out")
+    assert (rows["a"]["doubling"], rows["a"]["score"]) == ("", "3")
     page = (tmp_path / "out" / "feedback" / "a.html").read_text("utf-8")
     assert page.count('<pre class="error">') == 1
 
