@@ -3,7 +3,6 @@
 import math
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any
@@ -11,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from radlib.classes.base import FunctionClass, Search
+from radlib.classes.base import FunctionClass, as_checked
 from radlib.inputs.arguments import Seed, as_count, as_generator, as_probability
 from radlib.inputs.arrays import Floats, Signs, as_floats, rescaled
 from radlib.text import printable
@@ -142,8 +141,8 @@ def empirical_rademacher(
     >>> abs(estimate.value - rl.stump_complexity(100, 1)) < 3 * estimate.stderr
     True
     """
-    draws = as_draws(draws)
-    values = _random_suprema(Search(cls, x), draws, as_generator(rng), progress)
+    draws, points = as_draws(draws), as_checked(cls)._sample(x)
+    values = _suprema(cls, points, draws, as_generator(rng), progress)
     return Estimate(values, getattr(cls, "exact", True))
 
 
@@ -174,17 +173,13 @@ def exact_rademacher(
     >>> round(rl.exact_rademacher(rl.Stumps(), [1, 2, 3]), 6)
     0.833333
     """
-    search = Search(cls, x)
-    if (n := search.n) > EXACT_LIMIT:
+    points = as_checked(cls)._sample(x)
+    if (n := len(points)) > EXACT_LIMIT:
         raise ValueError(
             f"exact_rademacher lists all 2**n sign vectors and stops at "
             f"n = {EXACT_LIMIT}, but x has {n:,}; use empirical_rademacher"
         )
-
-    def every_sign(start: int, stop: int) -> Signs:
-        return _signs(np.arange(start, stop, dtype=np.uint64)[:, None], n)
-
-    values, exponent = rescaled(_suprema(search, every_sign, 2**n, progress))
+    values, exponent = rescaled(_suprema(cls, points, 2**n, None, progress))
     return math.ldexp(math.fsum(values), exponent - n)
 
 
@@ -240,15 +235,12 @@ def expected_rademacher(
             "sampler must be a function sampler(n, rng) that returns a sample; "
             "for one fixed sample use empirical_rademacher"
         )
-    generator = as_generator(rng)
-    means = np.empty(samples)
-    with _bar(samples, "sample", progress) as advance:
-        for i in range(samples):
-            search = Search(cls, sampler(n, generator), "the sampler's result")
-            if search.n != n:
-                raise ValueError(f"the sampler returned {search.n} points, not n = {n}")
-            means[i] = Estimate(_random_suprema(search, draws, generator, False)).value
-            advance(1)
+    generator, means = as_generator(rng), np.empty(samples)
+    for i in _steps(samples, 1, "sample", progress):
+        points = as_checked(cls)._sample(sampler(n, generator), "the sampler's result")
+        if len(points) != n:
+            raise ValueError(f"the sampler returned {len(points)} points, not n = {n}")
+        means[i] = Estimate(_suprema(cls, points, draws, generator, False)).value
     return Estimate(means, getattr(cls, "exact", True), "sample")
 
 
@@ -257,52 +249,47 @@ def as_draws(value: Any, name: str = "draws") -> int:
     return as_count(value, name, most=MOST_DRAWS)
 
 
-def _random_suprema(
-    search: Search, draws: int, generator: np.random.Generator, progress: bool | None
+def _suprema(
+    cls: FunctionClass,
+    points: Any,
+    draws: int,
+    generator: np.random.Generator | None,
+    progress: bool | None,
 ) -> Floats:
-    def random_signs(start: int, stop: int) -> Signs:
-        shape = (stop - start, -(-search.n // 64))
-        return _signs(generator.integers(2**64, size=shape, dtype=np.uint64), search.n)
-
-    return _suprema(search, random_signs, draws, progress)
+    """The suprema of random draws. With no generator, draw t is the bits of t."""
+    checked, n, values = as_checked(cls), len(points), np.empty(draws)
+    prepared, size = checked._prepare(points), checked._batch(points)
+    for start in _steps(draws, size, "draw", progress):
+        stop = min(start + size, draws)
+        if generator is None:
+            words = np.arange(start, stop, dtype=np.uint64)[:, None]
+        else:
+            shape = (stop - start, math.ceil(n / 64))
+            words = generator.integers(2**64, size=shape, dtype=np.uint64)
+        found = checked._sup(prepared, _signs(words, n))
+        values[start:stop] = as_floats(found, f"the supremum of {cls!r}")
+    return values
 
 
 def _signs(words: NDArray[np.uint64], n: int) -> Signs:
     """The first n bits of each row of words, as ±1."""
     octets = words.astype("<u8", copy=False).view(np.uint8)
     signs = np.unpackbits(octets, axis=1, count=n, bitorder="little").view(np.int8)
-    signs += signs
-    signs -= 1
-    return signs
+    return 2 * signs - 1
 
 
-def _suprema(
-    search: Search,
-    signs: Callable[[int, int], Signs],
-    draws: int,
-    progress: bool | None,
-) -> Floats:
-    """The supremum for each of `draws` sign vectors, in batches of bounded size."""
-    values = np.empty(draws)
-    with _bar(draws, "draw", progress) as advance:
-        for start in range(0, draws, search.batch):
-            stop = min(start + search.batch, draws)
-            values[start:stop] = search(signs(start, stop))
-            advance(stop - start)
-    return values
-
-
-@contextmanager
-def _bar(total: int, unit: str, show: bool | None) -> Iterator[Callable[[int], object]]:
-    """A function that advances a progress bar, or does nothing if none can be shown."""
-    delay = 0 if show else 2  # by default, show it only after 2 seconds
+def _steps(total: int, size: int, unit: str, show: bool | None) -> Iterator[int]:
+    """`range(0, total, size)`, with a progress bar if one is wanted."""
     if not (_is_interactive() if show is None else show):
-        yield lambda steps: None
+        yield from range(0, total, size)
         return
     from tqdm import tqdm
 
-    with tqdm(total=total, unit=unit, delay=delay, leave=False) as bar:
-        yield bar.update
+    # Unless it was asked for, the bar appears only after 2 seconds.
+    with tqdm(total=total, unit=unit, delay=0 if show else 2, leave=False) as bar:
+        for start in range(0, total, size):
+            yield start
+            bar.update(min(size, total - start))
 
 
 def _is_interactive() -> bool:

@@ -1,8 +1,9 @@
 """What a function class is, and the part that all of radlib's classes share."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import cached_property, partial
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
@@ -10,8 +11,6 @@ from numpy.typing import ArrayLike
 
 from radlib.inputs.arguments import refuse_class
 from radlib.inputs.arrays import Floats, Signs, as_floats, as_sample, as_signs
-
-BATCH_BYTES = 2**25  # the most memory that one batch of signs takes
 
 
 class FunctionClass(Protocol):
@@ -71,13 +70,15 @@ class CheckedClass(ABC):
 
     exact = True
     binary = False
-    _batch = 2**14  # the most draws that one step of the progress bar should cover
 
     def sup(self, x: ArrayLike, sigma: ArrayLike) -> Any:
         """The supremum of ``mean(sigma * g(x))``: a float, or one for each row."""
         points = self._sample(x)
         signs = as_signs(sigma, len(points))
-        values = self._sup(self._prepare(points), np.atleast_2d(signs))
+        prepared, size = self._prepare(points), self._batch(points)
+        rows = np.atleast_2d(signs)
+        batches = np.split(rows, range(size, len(rows), size))
+        values = np.concatenate([self._sup(prepared, batch) for batch in batches])
         return values if signs.ndim == 2 else float(values[0])
 
     def _sample(self, x: Any, name: str = "x") -> Any:
@@ -88,40 +89,38 @@ class CheckedClass(ABC):
         """What ``_sup`` needs of the sample. Work that all draws share belongs here."""
         return x
 
+    def _batch(self, x: Any) -> int:
+        """The most draws for one ``_sup``. Here n or d floats for each take 32 MB."""
+        return min(2**10, math.ceil(2**22 / max(x.shape)))
+
     @abstractmethod
     def _sup(self, prepared: Any, signs: Signs, /) -> Floats:
         """The T suprema for the result of ``_prepare`` and signs of shape (T, n)."""
 
 
-class Search:
-    """A class on one sample of `n` points, to call on `batch` draws at a time."""
+@dataclass(frozen=True)
+class _UsersClass(CheckedClass):
+    """Calls a user's own ``sup``, with floats: a product with int8 could overflow."""
 
-    def __init__(self, cls: Any, x: Any, name: str = "x") -> None:
-        refuse_class(cls)
-        if not hasattr(cls, "sup"):
-            raise ValueError(
-                f"a function class needs a sup method, and {cls!r} has none"
-            )
-        self.cls = cls
-        self._checked = getattr(cls.sup, "__func__", None) is CheckedClass.sup
-        self._points = cls._sample(x, name) if self._checked else as_floats(x, name)
-        self.n = len(self._points)
-        # A user's own class gets floats, since a product with int8 can overflow.
-        self._dtype = np.dtype(np.int8 if isinstance(cls, CheckedClass) else np.float64)
-        fits = max(1, BATCH_BYTES // (self.n * self._dtype.itemsize))
-        self.batch: int = min(getattr(cls, "_batch", 2**10), fits)
+    cls: FunctionClass
 
-    @cached_property
-    def _sup(self) -> Any:
-        if self._checked:
-            return partial(self.cls._sup, self.cls._prepare(self._points))
-        return partial(self.cls.sup, self._points)
+    def _sample(self, x: Any, name: str = "x") -> Floats:
+        return as_floats(x, name)
 
-    def __call__(self, signs: Signs) -> Floats:
-        found = np.asarray(self._sup(signs.astype(self._dtype, copy=False)))
+    def _sup(self, x: Floats, signs: Signs) -> Floats:
+        found = np.asarray(self.cls.sup(x, signs.astype(np.float64)))
         if found.shape != (len(signs),):
             raise ValueError(
                 f"sup must return one value for each of the {len(signs)} rows "
                 f"of sigma, but {self.cls!r} returned shape {found.shape}"
             )
-        return as_floats(found, f"the supremum of {self.cls!r}")
+        return found
+
+
+def as_checked(cls: Any) -> CheckedClass:
+    """Any function class, as a `CheckedClass`."""
+    refuse_class(cls)
+    if not hasattr(cls, "sup"):
+        raise ValueError(f"a function class needs a sup method, and {cls!r} has none")
+    inherited = getattr(cls.sup, "__func__", None) is CheckedClass.sup
+    return cls if inherited else _UsersClass(cls)

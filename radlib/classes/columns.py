@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from radlib.classes.base import CheckedClass
-from radlib.inputs.arrays import Floats, Signs, as_one_draw, as_sample, row_batches
+from radlib.inputs.arrays import Floats, Signs, as_one_draw, as_sample
 
 
 @dataclass(frozen=True)
@@ -40,11 +40,14 @@ class Columns(CheckedClass):
     Column(index=1)
     """
 
-    def _sup(self, x: Floats, signs: Signs) -> Floats:
-        x, scale = _summable(x)
-        parts = row_batches(signs, max(x.shape))
-        best: Floats = np.concatenate([(part @ x).max(axis=1) for part in parts])
-        return best / len(x) * scale
+    def _prepare(self, x: Floats) -> tuple[Floats, float]:
+        """`x` over a power of two, if its sums might overflow, and that divisor."""
+        large = max(x.max(), -x.min()) > 2.0**960
+        return (x / 2.0**64, 2.0**64) if large else (x, 1.0)
+
+    def _sup(self, prepared: tuple[Floats, float], signs: Signs) -> Floats:
+        table, scale = prepared
+        return np.asarray((signs @ table).max(axis=1) / len(table) * scale)
 
     def best(self, x: ArrayLike, sigma: ArrayLike) -> Column:
         """The first of the columns that correlate best with ``sigma``.
@@ -61,10 +64,5 @@ class Columns(CheckedClass):
         Column
             A function that reads that column of a table.
         """
-        table, _ = _summable(as_sample(x))
+        table, _ = self._prepare(as_sample(x))
         return Column(int(np.argmax(as_one_draw(sigma, len(table)) @ table)))
-
-
-def _summable(x: Floats) -> tuple[Floats, float]:
-    """Divide `x` by a power of two if its sums might overflow; give the divisor too."""
-    return (x / 2.0**64, 2.0**64) if max(x.max(), -x.min()) > 2.0**960 else (x, 1.0)

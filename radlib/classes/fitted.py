@@ -149,8 +149,7 @@ class Fitted(CheckedClass):
                 f"not {jobs!r}"
             )
 
-    @property
-    def _batch(self) -> int:  # type: ignore[override]
+    def _batch(self, x: Any) -> int:
         """The draws in one step of the progress bar: 16 for each worker."""
         return 16 * self._workers()
 

@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from radlib.classes._sums import PrefixSums
+from radlib.classes._scan import Scan
+from radlib.classes._sums import best_cut
 from radlib.classes.base import CheckedClass
 from radlib.inputs.arguments import check_choice
 from radlib.inputs.arrays import Floats, Signs, as_one_draw, as_points
@@ -94,7 +95,6 @@ class Halfplanes(CheckedClass):
 
     through_origin: bool = False
     binary = True
-    _batch = 2**11
 
     def __post_init__(self) -> None:
         check_choice(self.through_origin, "through_origin", True, False)
@@ -103,12 +103,7 @@ class Halfplanes(CheckedClass):
         return list(self._fans(_whole(self._points(x))[0]))
 
     def _sup(self, fans: list["_Fan"], signs: Signs) -> Floats:
-        top = np.zeros(len(signs), dtype=np.int64)
-        for fan in fans:
-            scores = [np.abs(block).max(axis=1) for block in fan.scores(signs)]
-            at_pivot = np.abs(signs[:, fan.flips == 0].sum(axis=1))
-            top = np.maximum(top, np.concatenate(scores) + at_pivot)
-        return np.asarray(top / signs.shape[1])
+        return np.asarray(np.max([fan.suprema(signs) for fan in fans], axis=0))
 
     def best(self, x: ArrayLike, sigma: ArrayLike) -> Halfplane:
         """A best half-plane, whose boundary passes through no point of ``x``.
@@ -126,27 +121,22 @@ class Halfplanes(CheckedClass):
             A function that gives -1 or +1 for each point.
         """
         points = self._points(x)
-        signs = as_one_draw(sigma, len(points)).astype(np.int8)
+        signs = as_one_draw(sigma, len(points))
         whole, scale = _whole(points)
-        top = -1
-        for fan in self._fans(whole):
-            scores = next(fan.scores(signs[None]))[0]
-            cut = int(np.abs(scores).argmax())
-            at_pivot = int(signs[fan.flips == 0].sum())
-            if abs(scores[cut]) + abs(at_pivot) > top:
-                top = abs(scores[cut]) + abs(at_pivot)
-                side = 1 if scores[cut] >= 0 else -1
-                a, b = (side * c for c in fan.normal(cut))
-                labels = side * fan.flips * np.where(fan.ranks >= cut, 1, -1)
-                labels[fan.flips == 0] = 1 if at_pivot >= 0 else -1
-        offset = Fraction(0)
-        if not self.through_origin:
-            if (labels == labels[0]).all():
-                return Halfplane((0.0, 0.0), float(labels[0]))
-            heights = np.array([a * u + b * v for u, v in whole], dtype=object)
-            middle = heights[labels > 0].min() + heights[labels < 0].max()
-            offset = Fraction(-middle, 2 * scale)
-        return _rounded(Fraction(a), Fraction(b), offset, points, labels)
+        draw = signs.astype(np.int8)[None]
+        fan = max(self._fans(whole), key=lambda fan: fan.suprema(draw)[0])
+        score, _, _, ray = best_cut(fan.ranks[:, None], signs * fan.flips)
+        side = 1 if score >= 0 else -1
+        a, b = (side * c for c in fan.normal(int(ray)))
+        labels = side * fan.flips * np.where(fan.ranks >= ray, 1, -1)
+        labels[fan.flips == 0] = 1 if signs[fan.flips == 0].sum() >= 0 else -1
+        if self.through_origin:
+            return _rounded([Fraction(a), Fraction(b), Fraction(0)], points, labels)
+        if (labels == labels[0]).all():
+            return Halfplane((0.0, 0.0), float(labels[0]))
+        heights = np.array([a * u + b * v for u, v in whole], dtype=object)
+        middle = Fraction(heights[labels > 0].min() + heights[labels < 0].max(), 2)
+        return _rounded([Fraction(a), Fraction(b), -middle / scale], points, labels)
 
     def _points(self, x: ArrayLike) -> Floats:
         if not self.through_origin:
@@ -181,14 +171,15 @@ class _Fan:
         distinct = sorted({key for key, flip in zip(keys, flips) if flip})
         rank = {key: i for i, key in enumerate(distinct)}
         self.whole, self.pivot = whole, pivot
-        self.ranks = np.array([rank.get(key, 0) for key in keys], dtype=np.int32)
+        self.ranks = np.array([rank.get(key, 0) for key in keys], dtype=np.float64)
         self.flips = np.array(flips, dtype=np.int8)
-        self.sums = PrefixSums(self.ranks)
+        self.scan = Scan(self.ranks[:, None])
 
-    def scores(self, signs: Signs) -> Iterator[NDArray[np.int32]]:
-        """Entry (t, k) scores "+1 from ray k on" for draw t, the pivot left out."""
-        for walk in self.sums(signs * self.flips):
-            yield walk[:, -1:] - 2 * walk[:, :-1]
+    def suprema(self, signs: Signs) -> Floats:
+        """For each draw, the best score of a line that turns about the pivot."""
+        at_pivot = np.abs(signs[:, self.flips == 0].sum(axis=1))
+        best = self.scan.best_scores(signs * self.flips) + at_pivot
+        return np.asarray(best / len(self.whole))
 
     def normal(self, cut: int) -> Point:
         """The normal of a line just before ray `cut`; it points towards that ray."""
@@ -212,16 +203,14 @@ def _whole(points: Floats) -> tuple[list[Point], int]:
     return list(zip(whole[::2], whole[1::2])), scale
 
 
-def _rounded(
-    a: Fraction, b: Fraction, c: Fraction, points: Floats, labels: Signs
-) -> Halfplane:
+def _rounded(line: list[Fraction], points: Floats, labels: Signs) -> Halfplane:
     """The half-plane in the fewest digits, from six, that keep each point's side."""
-    size = max(abs(a), abs(b), abs(c))
+    a, b, c = (k / max(map(abs, line)) for k in line)
     for digits in range(6, 18):
-        u, v, w = (float(f"{float(k / size):.{digits}g}") for k in (a, b, c))
+        u, v, w = (float(f"{float(k):.{digits}g}") for k in (a, b, c))
         with np.errstate(all="ignore"):  # as a reader would work out the printed rule
             sides = np.sign(u * points[:, 0] + v * points[:, 1] + w)
         plane, opposite = Halfplane((u, v), w), Halfplane((-u, -v), -w)
         if (labels == np.array([sides, plane(points), -opposite(points)])).all():
             return plane
-    return Halfplane((a / size, b / size), c / size)
+    return Halfplane((a, b), c)

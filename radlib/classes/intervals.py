@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from radlib.classes._sums import PrefixSums
+from radlib.classes._sums import running_sums
 from radlib.classes.base import CheckedClass
 from radlib.inputs.arrays import Floats, Signs, as_one_draw, as_points
 from radlib.text import number
@@ -51,13 +51,10 @@ class Intervals(CheckedClass):
     binary = True
 
     def _sup(self, x: Floats, signs: Signs) -> Floats:
-        column = as_points(x, "Intervals", 1)[:, 0]
-        rise = [
-            (walk - np.minimum.accumulate(walk, axis=1)).max(axis=1)
-            for walk in PrefixSums(column)(signs)
-        ]
+        walk = running_sums(as_points(x, "Intervals", 1)[:, 0], signs)
+        rise = (walk - np.minimum.accumulate(walk, axis=1)).max(axis=1)
         # An interval that holds the sum `rise` scores rise - (total - rise).
-        return np.asarray((2 * np.concatenate(rise) - signs.sum(axis=1)) / len(x))
+        return np.asarray((2 * rise - walk[:, -1]) / len(x))
 
     def best(self, x: ArrayLike, sigma: ArrayLike) -> Interval:
         """A best interval. Its ends are points of ``x``, unless it is empty.
@@ -76,7 +73,7 @@ class Intervals(CheckedClass):
         """
         column = as_points(x, "Intervals", 1)[:, 0]
         signs = as_one_draw(sigma, len(column)).astype(np.int8)
-        walk = next(PrefixSums(column)(signs[None]))[0]
+        walk = running_sums(column, signs[None])[0]
         stop = int(np.argmax(walk - np.minimum.accumulate(walk)))
         if stop == 0:
             return Interval(np.inf, -np.inf)

@@ -16,12 +16,11 @@ from radlib.inputs.arrays import (
     as_gram,
     as_one_draw,
     as_points,
-    as_sample,
     row_batches,
 )
 
 Kernel = Callable[[Floats, Floats], ArrayLike]
-KERNEL_LIMIT = 4000  # the largest n: the Gram matrix then takes 128 MB
+LARGEST_N = 4000  # the Gram matrix then takes 128 MB
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -89,8 +88,6 @@ class KernelBall(CheckedClass):
     kernel: Kernel
     radius: float = 1.0
 
-    _batch = 2**12
-
     def __post_init__(self) -> None:
         if not callable(self.kernel):
             raise ValueError(
@@ -102,19 +99,13 @@ class KernelBall(CheckedClass):
 
     def _prepare(self, x: Floats) -> Floats:
         """The checked Gram matrix."""
-        if len(x) > KERNEL_LIMIT:
-            raise ValueError(
-                f"KernelBall holds an n by n matrix and stops at n = {KERNEL_LIMIT}, "
-                f"but x has {len(x)} points"
-            )
+        as_points(x, "KernelBall", x.shape[1], LARGEST_N)
         return as_gram(_evaluate(self.kernel, x, x))
 
     def _sup(self, gram: Floats, signs: Signs) -> Floats:
-        parts = row_batches(signs, 2 * len(gram))
-        squares = np.concatenate([((part @ gram) * part).sum(axis=1) for part in parts])
         # Rounding can leave a square just below 0 when K is singular.
-        norms: Floats = np.sqrt(np.maximum(squares, 0))
-        return self.radius * norms / len(gram)
+        squares = np.maximum(((signs @ gram) * signs).sum(axis=1), 0)
+        return np.asarray(self.radius * np.sqrt(squares) / len(gram))
 
     def best(self, x: ArrayLike, sigma: ArrayLike) -> KernelFunction:
         """Σ σᵢ k(·, xᵢ) scaled to norm ``radius``, or the zero function if it is 0.
@@ -131,7 +122,7 @@ class KernelBall(CheckedClass):
         KernelFunction
             A function that gives a real number for each point.
         """
-        points = as_sample(x).copy()
+        points = self._sample(x).copy()
         signs = as_one_draw(sigma, len(points))
         square = float(signs @ self._prepare(points) @ signs)
         scale = self.radius / math.sqrt(square) if square > 0 else 0.0

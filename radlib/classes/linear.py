@@ -9,15 +9,7 @@ from numpy.typing import ArrayLike
 
 from radlib.classes.base import CheckedClass
 from radlib.inputs.arguments import as_positive
-from radlib.inputs.arrays import (
-    Floats,
-    Signs,
-    as_one_draw,
-    as_points,
-    as_sample,
-    rescaled,
-    row_batches,
-)
+from radlib.inputs.arrays import Floats, Signs, as_one_draw, as_points, rescaled
 
 DUAL = {1: math.inf, 2: 2, math.inf: 1}  # p and q with 1/p + 1/q = 1
 
@@ -78,14 +70,13 @@ class LinearBall(CheckedClass):
         if not (isinstance(self.p, numbers.Real) and self.p in DUAL):
             raise ValueError(f"p must be 1, 2 or math.inf, not {self.p!r}")
 
-    def _sup(self, x: Floats, signs: Signs) -> Floats:
-        points, exponent = rescaled(x)
-        norms = [
-            np.linalg.norm(part @ points, DUAL[self.p], axis=1)
-            for part in row_batches(signs, max(x.shape))
-        ]
-        means: Floats = np.ldexp(np.concatenate(norms) / len(x), exponent)
-        return self.radius * means
+    def _prepare(self, x: Floats) -> tuple[Floats, int]:
+        return rescaled(x)
+
+    def _sup(self, prepared: tuple[Floats, int], signs: Signs) -> Floats:
+        points, exponent = prepared
+        norms = np.linalg.norm(signs @ points, DUAL[self.p], axis=1)
+        return np.asarray(self.radius * np.ldexp(norms / len(points), exponent))
 
     def best(self, x: ArrayLike, sigma: ArrayLike) -> LinearFunction:
         """A function that attains the supremum; the zero function if Σ σᵢxᵢ = 0.
@@ -104,7 +95,7 @@ class LinearBall(CheckedClass):
         LinearFunction
             A function that gives a real number for each point.
         """
-        points, _ = rescaled(as_sample(x))
+        points, _ = rescaled(self._sample(x))
         total, _ = rescaled(as_one_draw(sigma, len(points)) @ points)
         direction = np.sign(total)
         if self.p == 1:

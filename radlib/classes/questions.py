@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from radlib.classes._sums import best_cut
 from radlib.inputs.arrays import Floats
 from radlib.tables.column import Cells
 from radlib.tables.table import Table
@@ -106,17 +107,13 @@ def _candidates(
         word = cells.words[k - 1] if k else None
         yield abs(scores[k]), Question(j, 1 if scores[k] >= 0 else -1, word=word)
     if is_number.any():
-        values, ranks = np.unique(cells.numbers[is_number], return_inverse=True)
-        # Entry k is the score of "+1 from the k-th smallest value on".
-        scores = 2 * np.cumsum(np.bincount(ranks, votes[is_number])[::-1])[::-1] - total
-        if own_values:
-            scores[0] = 0
-        k = int(np.argmax(np.abs(scores)))
-        threshold = -np.inf if k == 0 else float(values[k - 1])
-        if k and not own_values:
-            threshold = between(threshold, values[k])
-        polarity, slack = 1 if scores[k] >= 0 else -1, printing_slack(values, threshold)
-        yield abs(scores[k]), Question(j, polarity, threshold, slack=slack)
+        # A cell that is no number sorts first, so the lowest cut asks "is it a number?"
+        # With `own_values` it ties with the least number, which rules that cut out.
+        first = cells.numbers[is_number].min() if own_values else -np.inf
+        score, _, low, high = best_cut(np.fmax(cells.numbers, first)[:, None], votes)
+        threshold = float(low) if own_values else between(low, high)
+        slack = printing_slack(cells.numbers, threshold)
+        yield abs(score), Question(j, 1 if score >= 0 else -1, threshold, slack=slack)
 
 
 def printing_slack(column: Floats, threshold: float) -> float:

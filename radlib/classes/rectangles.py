@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from radlib.classes._strips import strip_peaks
+from radlib.classes._sums import running_sums
 from radlib.classes.base import CheckedClass
 from radlib.classes.intervals import Intervals
-from radlib.inputs.arrays import Floats, Signs, as_one_draw, as_points, row_batches
+from radlib.inputs.arrays import Floats, Signs, as_one_draw, as_points
 from radlib.text import number
 
 LARGEST_N = 2000
+Sums = NDArray[np.int16]
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Rectangles(CheckedClass):
     """+1 inside a closed axis-parallel rectangle, which may be empty, and -1 outside.
 
     ``x`` has two features. The supremum is exact, with repeated points and shared
-    coordinates too. For large n a draw costs O(n²), and it refuses n > 2000.
+    coordinates too. A draw costs O(n²), and it refuses n > 2000.
 
     >>> import radlib as rl
     >>> square = [[0, 0], [0, 1], [1, 0], [1, 1]]
@@ -56,13 +57,13 @@ class Rectangles(CheckedClass):
     """
 
     binary = True
-    _batch = 2**8
+
+    def _batch(self, x: Floats) -> int:
+        return max(1, 2**23 // (len(x) + 1) ** 2)  # a table of `_band` takes 16 MB
 
     def _sup(self, x: Floats, signs: Signs) -> Floats:
-        points = as_points(x, "Rectangles", 2, LARGEST_N)
-        parts = row_batches(signs, max(len(x), 64) ** 2, 2**24)  # tables of 32 MB
-        inside = [strip_peaks(points, part).max(axis=(0, 1)) for part in parts]
-        return np.asarray((2 * np.concatenate(inside) - signs.sum(axis=1)) / len(x))
+        *_, peaks = _band(as_points(x, "Rectangles", 2, LARGEST_N), signs)
+        return np.asarray((2 * peaks.max(axis=(0, 1)) - signs.sum(axis=1)) / len(x))
 
     def best(self, x: ArrayLike, sigma: ArrayLike) -> Rectangle:
         """A best rectangle. Each side touches a point of ``x``, unless it is empty.
@@ -81,7 +82,7 @@ class Rectangles(CheckedClass):
         """
         points = as_points(x, "Rectangles", 2, LARGEST_N)
         signs = as_one_draw(sigma, len(points)).astype(np.int8)
-        peaks = strip_peaks(points, signs[None])[:, :, 0]
+        peaks = _band(points, signs[None])[-1][:-1, 1:, 0]
         if peaks.max() == 0:
             return Rectangle((np.inf, np.inf), (-np.inf, -np.inf))
         ends = np.unravel_index(peaks.argmax(), peaks.shape)
@@ -91,3 +92,34 @@ class Rectangles(CheckedClass):
         inside = strip[Intervals().best(strip[:, 1], signs[chosen])(strip[:, 1]) > 0]
         low, high = inside.min(axis=0).tolist(), inside.max(axis=0).tolist()
         return Rectangle(tuple(low), tuple(high))
+
+
+def _band(points: Floats, signs: Signs) -> list[Sums]:
+    """Four tables about the points between two heights, found by halving the heights.
+
+    Columns are the distinct values of feature 0. Entry (a, b, t) of a table is about
+    draw t in columns a to b - 1. It is the sum over all heights; or the greatest sum
+    over a range of heights that reaches the bottom, that reaches the top, or that lies
+    anywhere. A range may be empty. A band of m points costs O(m²) for each draw.
+    """
+    columns, heights = np.unique(points[:, 0]), np.unique(points[:, 1])
+    if len(heights) == 1:
+        walk = np.ascontiguousarray(running_sums(points[:, 0], signs).T, np.int16)
+        total = (walk - walk[:, None]) * ~np.tri(len(walk), dtype=bool)[:, :, None]
+        return [total, *[np.maximum(total, 0)] * 3]
+
+    def half(chosen: NDArray[np.bool_]) -> list[Sums]:
+        """The tables of the chosen points, widened to all the columns."""
+        edges = np.searchsorted(np.unique(points[chosen, 0]), [*columns, np.inf])
+        tables = _band(points[chosen], signs[:, chosen])
+        return [table.take(edges, axis=1).take(edges, axis=0) for table in tables]
+
+    is_low = points[:, 1] < heights[len(heights) // 2]
+    total, bottom, top, peak = half(is_low)
+    upper_total, upper_bottom, upper_top, upper_peak = half(~is_low)
+    return [
+        total + upper_total,
+        np.maximum(bottom, total + upper_bottom),
+        np.maximum(upper_top, top + upper_total),
+        np.maximum(np.maximum(peak, upper_peak), top + upper_bottom),
+    ]

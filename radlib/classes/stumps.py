@@ -1,12 +1,14 @@
 """Decision stumps: one feature, one threshold, either polarity."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from radlib.classes._scan import walk_extremes
+from radlib.classes._scan import Scan
+from radlib.classes._sums import best_cut, running_sums
 from radlib.classes.base import CheckedClass
 from radlib.classes.questions import best_question, between, printing_slack
 from radlib.inputs.arrays import (
@@ -16,14 +18,10 @@ from radlib.inputs.arrays import (
     as_one_draw,
     as_sample,
     rescaled,
-    row_batches,
 )
 from radlib.tables.column import Cells
 from radlib.tables.table import Table
 from radlib.text import number
-
-LOWEST = float(np.finfo(np.float64).min)  # where words and missing values sort
-WordRows = tuple[NDArray[np.intp], NDArray[np.intp]]
 
 
 @dataclass(frozen=True)
@@ -88,25 +86,28 @@ class Stumps(CheckedClass):
     def _sample(self, x: Any, name: str = "x") -> Any:
         return x if isinstance(x, Table) and not x.plain else as_sample(x, name)
 
-    def _prepare(self, x: Floats | Table) -> tuple[Floats, list[WordRows]]:
-        """The columns to cut at a threshold, and the rows of each column's words."""
+    def _prepare(self, x: Floats | Table) -> tuple[Scan, list[Cells]]:
+        """The sorted columns, and the columns that have words."""
         if not isinstance(x, Table):
-            return x, []
-        columns = x.cells.values()
-        ordered = [c.numbers for c in columns if (c.codes < 0).any()]
-        points = np.column_stack(ordered or [np.zeros(len(x))])
-        # Without words, the lowest cut already asks whether a cell is missing.
-        words = [_word_rows(c) for c in columns if c.has_words]
-        return np.nan_to_num(points, nan=LOWEST), words
+            return Scan(x), []
+        # What is no number sorts first. In a column without words, the lowest cut
+        # therefore asks whether a cell is missing.
+        numbers = np.column_stack([cells.numbers for cells in x.cells.values()])
+        with_words = [cells for cells in x.cells.values() if cells.has_words]
+        return Scan(np.fmax(numbers, -np.inf)), with_words
 
-    def _sup(self, prepared: tuple[Floats, list[WordRows]], signs: Signs) -> Floats:
-        # A question whose rows on one side sum to s scores |total - 2s| / n.
-        (points, words), n = prepared, signs.shape[1]
-        low, high, total = walk_extremes(points, signs)
-        for rows in words:
-            ends = np.hstack([_extremes(part, *rows) for part in row_batches(signs, n)])
-            low, high = np.minimum(low, ends[0]), np.maximum(high, ends[1])
-        return np.asarray(np.maximum(total - 2 * low, 2 * high - total) / n)
+    def _batch(self, x: Floats | Table) -> int:
+        # The scan needs one byte for each sign, and the sums over words need eight.
+        return min(2**9, math.ceil((2**22 if isinstance(x, Table) else 2**25) / len(x)))
+
+    def _sup(self, prepared: tuple[Scan, list[Cells]], signs: Signs) -> Floats:
+        scan, with_words = prepared
+        best = scan.best_scores(signs)
+        for cells in with_words:
+            sums = running_sums(cells.codes, signs)
+            # A word whose rows sum to s scores |total - 2s|.
+            best = np.maximum(best, abs(sums[:, -1:] - 2 * np.diff(sums)).max(axis=1))
+        return np.asarray(best / signs.shape[1])
 
     def best(
         self, x: ArrayLike, sigma: ArrayLike, *, weights: ArrayLike | None = None
@@ -137,29 +138,10 @@ class Stumps(CheckedClass):
         if isinstance(points, Table):
             constant = Stump(0, -np.inf, 1 if votes.sum() >= 0 else -1)
             return best_question(points, votes) or constant
-        order = np.argsort(points.T, axis=1)
-        values = np.take_along_axis(points.T, order, axis=1)
-        # Entry (j, k) is the score of "+1 from the k-th smallest point of feature j".
-        scores = np.full(order.shape, votes.sum())
-        scores[:, 1:] -= 2 * np.cumsum(votes[order[:, :-1]], axis=1)
-        scores[:, 1:][values[:, 1:] == values[:, :-1]] = 0
-        j, k = np.unravel_index(np.argmax(np.abs(scores)), scores.shape)
-        threshold = between(values[j, k - 1], values[j, k]) if k else -np.inf
-        slack = printing_slack(values[j], threshold)
-        return Stump(int(j), threshold, 1 if scores[j, k] >= 0 else -1, slack)
-
-
-def _word_rows(cells: Cells) -> WordRows:
-    """The rows with no number, sorted by word, and where each word's rows start."""
-    rows = np.flatnonzero(cells.codes >= 0)
-    order = rows[np.argsort(cells.codes[rows])]
-    return order, np.unique(cells.codes[order], return_index=True)[1]
-
-
-def _extremes(signs: Signs, order: Any, starts: Any) -> Any:
-    """For each draw, the least and the greatest sum over the rows of one word."""
-    sums = np.add.reduceat(signs.take(order, axis=1), starts, axis=1, dtype=np.int32)
-    return np.array([sums.min(axis=1), sums.max(axis=1)])
+        score, j, low, high = best_cut(points, votes)
+        threshold = between(low, high)
+        slack = printing_slack(points[:, j], threshold)
+        return Stump(j, threshold, 1 if score >= 0 else -1, slack)
 
 
 def _as_weights(weights: ArrayLike, n: int) -> Floats:
