@@ -22,11 +22,11 @@ def moves(path: Path) -> list[tuple[float, str]]:
 
     def timed(figure: explore.SliderFigure) -> None:
         # Running the cell draws this position, so that is no move.
-        figure.render(figure.start, explore._picture)
+        figure.html(figure.start)
         places = [range(len(values)) for values in figure.values.values()]
         for at in itertools.product(*places) if places else []:
             start = time.perf_counter()
-            explore._html(figure.render(at, explore._picture), "", "")
+            figure.html(at)
             values = tuple(v[i] for v, i in zip(figure.values.values(), at))
             name = f"{figure.draw.__name__}{values}"
             found.append((time.perf_counter() - start, name))

@@ -4,7 +4,7 @@ A translated notebook calls `use` in its first cell. Until then everything is En
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -73,36 +73,28 @@ class FigureTranslator:
             self.source_strings.setdefault(template, text)
         return tr(template, *numbers) if template in catalogue else text
 
-    def translate_figures(self, figures: Iterable[Any]) -> None:
-        """Translate every text of these matplotlib figures."""
-        for figure in figures if _font else ():
-            self._translate_figure(figure)
-
-    def _translate_figure(self, figure: Any) -> None:
+    def figure(self, figure: Any) -> Any:
+        """Translate every text of a matplotlib figure, and return the figure."""
         from matplotlib.text import Text
 
-        for ax in figure.axes:
-            for axis in (ax.xaxis, ax.yaxis):
-                old = [label.get_text() for label in axis.get_ticklabels()]
-                if (new := list(map(self.numbered, old))) != old:
-                    axis.set_ticks(axis.get_ticklocs(), new, family=_families(""))
-        ticks = {
-            label
-            for ax in figure.axes
-            for label in (*ax.get_xticklabels(), *ax.get_yticklabels())
-        }
-        for text in set(figure.findobj(Text)) - ticks:
+        if not _font:
+            return figure
+        texts = set(figure.findobj(Text))
+        for axis in [axis for ax in figure.axes for axis in (ax.xaxis, ax.yaxis)]:
+            old = [label.get_text() for label in axis.get_ticklabels()]
+            if (new := list(map(self.numbered, old))) != old:
+                axis.set_ticks(axis.get_ticklocs(), new, family=_families(""))
+            texts -= set(axis.get_ticklabels())
+        for text in texts:
             if (translated := self.numbered(text.get_text())) != text.get_text():
                 text.set(text=translated, family=_families(translated))
+        return figure
 
 
 def _families(text: str) -> list[str]:
     # Matplotlib falls back on a second font only in texts without mathematics.
-    return (
-        [_register_font(_font)]
-        if "$" in text
-        else ["DejaVu Sans", _register_font(_font)]
-    )
+    font = _register_font(_font)
+    return [font] if "$" in text else ["DejaVu Sans", font]
 
 
 @cache

@@ -4,7 +4,8 @@ Texts are sent as Markdown, which JupyterLab, VS Code and Colab all typeset.
 """
 
 import itertools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import ipywidgets
@@ -14,12 +15,9 @@ from radlib.ask.marking import Option, Variant
 from radlib.words import tr
 
 
-def _bundle(text: str, plain: str = "") -> dict[str, str]:
-    return {"text/markdown": text, "text/plain": plain or text}
-
-
 def _write(area: Any, text: str) -> None:
-    output = {"output_type": "display_data", "data": _bundle(text), "metadata": {}}
+    data = {"text/markdown": text, "text/plain": text}
+    output = {"output_type": "display_data", "data": data, "metadata": {}}
     area.outputs = (output,) if text else ()
 
 
@@ -34,19 +32,21 @@ def _button(text: str, action: Callable[[], None]) -> Any:
     return button
 
 
-def _show(name: str, fallback: str, *rows: Any) -> None:
-    """Display the widgets. A viewer without widgets shows `fallback` or `name`."""
-    box = ipywidgets.VBox(rows)
-    view = {"version_major": 2, "version_minor": 0, "model_id": box.model_id}
-    bundle: dict[str, Any] = _bundle(fallback, name)
-    display(bundle | {"application/vnd.jupyter.widget-view+json": view}, raw=True)
+def _show(name: str, text: str, controls: Sequence[Any]) -> tuple[Any, Any]:
+    """Display a question, and return the areas for its text and for the reply.
 
-
-def show_choice(
-    name: str, text: str, lettered: Mapping[str, Option], *, guess: bool
-) -> None:
+    A viewer without widgets shows `text` or `name`.
+    """
     prompt, reply = ipywidgets.Output(), ipywidgets.Output()
     _write(prompt, text)
+    box = ipywidgets.VBox([prompt, ipywidgets.HBox(controls), reply])
+    view = {"version_major": 2, "version_minor": 0, "model_id": box.model_id}
+    plain = {"text/markdown": text, "text/plain": name}
+    display({**plain, "application/vnd.jupyter.widget-view+json": view}, raw=True)
+    return prompt, reply
+
+
+def show_choice(name: str, text: str, options: dict[str, Option], guess: bool) -> None:
     chosen: list[Option] = []
 
     def reveal() -> None:
@@ -55,24 +55,20 @@ def show_choice(
         else:
             _write(reply, tr("Choose an answer first."))
 
-    def chooser(letter: str) -> Any:
-        def choose() -> None:
-            chosen.append(lettered[letter])
-            if guess:
-                _write(reply, tr("Your guess is {0}. Read on, or reveal it.", letter))
-            else:
-                reveal()
+    def choose(letter: str) -> None:
+        chosen.append(options[letter])
+        if guess:
+            _write(reply, tr("Your guess is {0}. Read on, or reveal it.", letter))
+        else:
+            reveal()
 
-        return _button(letter, choose)
-
-    buttons = [chooser(letter) for letter in lettered]
+    buttons = [_button(letter, partial(choose, letter)) for letter in options]
     if guess:
         buttons.append(_button(tr("Reveal"), reveal))
-    _show(name, text, prompt, ipywidgets.HBox(buttons), reply)
+    _, reply = _show(name, text, buttons)
 
 
 def show_number(name: str, public: Sequence[Variant]) -> None:
-    prompt, reply = ipywidgets.Output(), ipywidgets.Output()
     # The box sends its text when the reader presses Enter or leaves it.
     entry = ipywidgets.Text(
         description=tr("Your answer"), continuous_update=False, layout={"width": "16em"}
@@ -95,12 +91,8 @@ def show_number(name: str, public: Sequence[Variant]) -> None:
         _write(prompt, variant.markdown)
         _write(reply, "")
 
-    _write(prompt, variant.markdown)
     entry.observe(lambda _: mark(), "value")
-    actions = {
-        tr("Check"): mark,
-        tr("Show the answer"): show_answer,
-        tr("Other numbers"): next_variant,
-    }
-    row = ipywidgets.HBox([entry, *itertools.starmap(_button, actions.items())])
-    _show(name, variant.markdown, prompt, row, reply)
+    check = _button(tr("Check"), mark)
+    show = _button(tr("Show the answer"), show_answer)
+    other = _button(tr("Other numbers"), next_variant)
+    prompt, reply = _show(name, variant.markdown, [entry, check, show, other])

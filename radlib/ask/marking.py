@@ -4,7 +4,6 @@ import math
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from radlib.words import tr
 
@@ -18,20 +17,21 @@ class Option:
     right: bool = False
 
 
-class Range(NamedTuple):
-    """The replies within `radius` of `centre`, and their explanation."""
-
-    centre: float
-    radius: float
-    why: str
-
-
-@dataclass(frozen=True)
-class Variant:
-    """A numerical question with its numbers filled in."""
+@dataclass(frozen=True, repr=False)
+class Labelled:
+    """What every question has."""
 
     label: str
     text: str
+
+    def __repr__(self) -> str:
+        return f"<question {self.label}>"
+
+
+@dataclass(frozen=True, repr=False)
+class Variant(Labelled):
+    """A numerical question with its numbers filled in."""
+
     given: Mapping[str, float]
     answer: float  # rounded to `decimals` places
     exact: float  # with three more places, unless a whole number is asked for
@@ -39,26 +39,24 @@ class Variant:
     why: str
     slips: tuple[tuple[float, str], ...]
 
-    def __repr__(self) -> str:
-        return f"<question {self.label}>"
-
     @property
     def tolerance(self) -> float:
         """How far a right reply may be from `exact`."""
         return 10.0**-self.decimals / 2 if self.decimals else 0.0
 
     @property
-    def ranges(self) -> list[Range]:
-        """The rule for marking. The first range that holds a reply explains it.
+    def ranges(self) -> list[tuple[float, float, str]]:
+        """The rule for marking, as a list of (centre, radius, explanation).
 
-        Only the first range is right. The website and the quizzes use this list too.
+        The first range that holds a reply explains it, and only the first of all is
+        right. The website and the quizzes use this list too.
         """
         unit = 2 * self.tolerance
-        ranges = [Range(self.exact, self.tolerance, self.why)]
-        ranges += [Range(value, unit, why) for value, why in self.slips]
+        ranges = [(self.exact, self.tolerance, self.why)]
+        ranges += [(value, unit, why) for value, why in self.slips]
         if self.decimals:
             close = tr("Check the last digit. Round only at the end, to the nearest.")
-            ranges.append(Range(self.answer, unit, close))
+            ranges.append((self.answer, unit, close))
         return ranges
 
     @property

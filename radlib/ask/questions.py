@@ -3,13 +3,13 @@
 import hashlib
 import itertools
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from string import Template, ascii_uppercase
 from typing import TypeVar
 
-from radlib.ask.marking import Option, Variant
+from radlib.ask.marking import Labelled, Option, Variant
 from radlib.words import tr
 
 T = TypeVar("T")
@@ -45,16 +45,7 @@ class _Blanks(Template):
 
 
 @dataclass(frozen=True, repr=False)
-class _Question:
-    label: str
-    text: str
-
-    def __repr__(self) -> str:
-        return f"<question {self.label}>"
-
-
-@dataclass(frozen=True, repr=False)
-class Choice(_Question):
+class Choice(Labelled):
     options: tuple[Option, ...]
     guess: bool
 
@@ -72,11 +63,11 @@ class Choice(_Question):
     def _ipython_display_(self) -> None:
         from radlib.ask.jupyter import show_choice
 
-        show_choice(repr(self), self.markdown, self.lettered, guess=self.guess)
+        show_choice(repr(self), self.markdown, self.lettered, self.guess)
 
 
 @dataclass(frozen=True, repr=False)
-class Number(_Question):
+class Number(Labelled):
     given: Mapping[str, tuple[float, ...]]
     answer: Formula
     decimals: int
@@ -91,29 +82,24 @@ class Number(_Question):
     @property
     def public(self) -> list[Variant]:
         """The variants that the book shows."""
-        return [self._variant(index) for index in self._public_indices()]
+        return list(map(self._variant, self._pick(PUBLIC_VARIANTS, "the book")))
 
     def private(self, count: int, seed: object) -> list[Variant]:
         """Pick ``count`` different variants that the book does not show."""
-        shown = self._public_indices()
-        if count > self.size - len(shown):
+        picked = self._pick(count, seed, self._pick(PUBLIC_VARIANTS, "the book"))
+        if len(picked) < count:
             raise ValueError(
-                f"{self.label} has {self.size - len(shown)} variants that the book "
-                f"does not show, which is fewer than {count}"
+                f"{self.label} has {len(picked)} variants that the book does not "
+                f"show, which is fewer than {count}"
             )
-        unseen = (index for index in self._indices(seed) if index not in shown)
-        return [self._variant(index) for index in itertools.islice(unseen, count)]
+        return list(map(self._variant, picked))
 
-    def _public_indices(self) -> list[int]:
-        return list(itertools.islice(self._indices("the book"), PUBLIC_VARIANTS))
-
-    def _indices(self, seed: object) -> Iterator[int]:
-        seen: set[int] = set()
-        draws = itertools.count()
-        while len(seen) < self.size:
-            if (index := _hash(seed, self.label, next(draws)) % self.size) not in seen:
-                seen.add(index)
-                yield index
+    def _pick(self, count: int, seed: object, taken: Sequence[int] = ()) -> list[int]:
+        """The indices of `count` variants that are not taken, or of all there are."""
+        seen, draws = dict.fromkeys(taken), itertools.count()
+        while len(seen) < min(len(taken) + count, self.size):
+            seen[_hash(seed, self.label, next(draws)) % self.size] = None
+        return list(seen)[len(taken) :]
 
     def _variant(self, index: int) -> Variant:
         given = {}
@@ -133,20 +119,15 @@ class Number(_Question):
 
         # Leave out a slip whose value is too near the answer or another slip.
         apart = 2.5 * 10.0**-self.decimals if self.decimals else 0.5
-        slips: dict[float, str] = {}
+        slips: list[tuple[float, str]] = []
         for formula, why in self.slips:
             value = _rounded(formula(**given), self.decimals)
-            if all(abs(value - other) > apart for other in (answer, *slips)):
-                slips[value] = fill(why)
+            if all(abs(value - other) > apart for other in (answer, *dict(slips))):
+                slips.append((value, fill(why)))
+        exact = _rounded(unrounded, self.decimals + 3) if self.decimals else answer
+        text, why = fill(self.text), fill(self.why)
         return Variant(
-            self.label,
-            fill(self.text),
-            given,
-            answer,
-            _rounded(unrounded, self.decimals + 3) if self.decimals else answer,
-            self.decimals,
-            fill(self.why),
-            tuple(slips.items()),
+            self.label, text, given, answer, exact, self.decimals, why, tuple(slips)
         )
 
     def _ipython_display_(self) -> None:

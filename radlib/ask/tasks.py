@@ -59,21 +59,14 @@ def check(function: Callable[..., Any], cases: Sequence[Case]) -> None:
     if all(result is None for result in results):
         print(f"{function.__name__} returns nothing yet. Write it, and run this again.")
         return
-    errors: dict[str, list[str]] = {}
-    faults, right = [], 0
-    for case, result in zip(cases, results):
-        if isinstance(result, Exception):
-            errors.setdefault(_error(function, result), []).append(case.what)
-        elif fault := _fault(case, result):
-            faults.append(f"Wrong for {case.what}: {fault}")
-        else:
-            right += 1
-    for error, whats in errors.items():
-        if len(whats) == len(cases) and isinstance(results[0], Exception):
-            raise results[0]
-        faults.append(f"Wrong for {', and for '.join(whats)}: {error}")
-    passed = f"{right} of" if faults else "All"
-    print(*faults, f"{passed} {len(cases)} checks pass.", sep="\n")
+    found = [_fault(function, case, result) for case, result in zip(cases, results)]
+    if isinstance(results[0], Exception) and len(set(found)) == 1:
+        raise results[0]
+    for fault in dict.fromkeys(filter(None, found)):
+        whats = [case.what for case, its in zip(cases, found) if its == fault]
+        print(f"Wrong for {', and for '.join(whats)}: {fault}")
+    passed = f"{found.count('')} of" if any(found) else "All"
+    print(f"{passed} {len(cases)} checks pass.")
 
 
 def _call(function: Callable[..., Any], case: Case) -> object:
@@ -92,7 +85,10 @@ def _error(function: Callable[..., Any], error: Exception) -> str:
     return f"{place} raised {type(error).__name__}: {error}"
 
 
-def _fault(case: Case, result: Any) -> str:
+def _fault(function: Callable[..., Any], case: Case, result: Any) -> str:
+    """What is wrong with the result, or "" if it is right."""
+    if isinstance(result, Exception):
+        return _error(function, result)
     if result is None:
         return "it returned nothing."
     expected = np.asarray(case.expected, dtype=float)

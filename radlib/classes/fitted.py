@@ -4,12 +4,12 @@ scikit-learn and joblib are imported only when a ``Fitted`` is made.
 """
 
 import copy
-import functools
 import inspect
 import itertools
 import numbers
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -19,13 +19,7 @@ from numpy.typing import ArrayLike
 
 from radlib.classes.base import CheckedClass
 from radlib.inputs.arguments import refuse_class
-from radlib.inputs.arrays import (
-    Floats,
-    Signs,
-    as_array,
-    as_one_draw,
-    as_sample,
-)
+from radlib.inputs.arrays import Floats, Signs, as_array, as_one_draw, as_sample
 from radlib.inputs.frames import column_names
 from radlib.tables.table import Table
 
@@ -56,16 +50,12 @@ class FittedModel:
     def __call__(self, x: ArrayLike) -> Floats:
         points = _as_given(x) if self.raw else as_sample(x)
         values = np.ravel(self.model.predict(copy.deepcopy(points)))
-        if len(values) != len(points):
+        wrong = values[~np.isin(values, (self.negative, 1))].tolist()
+        if wrong or len(values) != len(points):
             raise ValueError(
-                f"{self} made {len(values)} predictions for {len(points)} points"
-            )
-        wrong = ~np.isin(values, (self.negative, 1))
-        if wrong.any():
-            raise ValueError(
-                f"Fitted needs a classifier that predicts the labels it was given, "
-                f"{self.negative} and +1, but {self} predicted "
-                f"{values[wrong].tolist()[0]!r}"
+                f"Fitted needs a classifier that predicts {self.negative} or +1 for "
+                f"each of the {len(points)} points, but {self} predicted "
+                + (repr(wrong[0]) if wrong else f"{len(values)} values")
             )
         return np.where(values == 1, 1.0, -1.0)
 
@@ -132,29 +122,19 @@ class Fitted(CheckedClass):
                 "Fitted needs scikit-learn and joblib, which are radlib's optional "
                 "'fitted' extra: run `pip install scikit-learn joblib`"
             )
-        refuse_class(self.estimator)
+        refuse_class(model := self.estimator)
         for method in ("fit", "predict"):
             # A stack of classifiers hides `predict` from instances until it is fitted.
-            owners = (self.estimator, type(self.estimator))
-            if not any(hasattr(owner, method) for owner in owners):
-                raise ValueError(
-                    f"the estimator needs a {method} method, "
-                    f"and {self.estimator!r} has none"
-                )
-        jobs = self.n_jobs
-        whole = isinstance(jobs, numbers.Integral) and not isinstance(jobs, bool)
-        if jobs is not None and (not whole or jobs == 0):
-            raise ValueError(
-                "n_jobs must be None, a number of workers, or -1 for all cores, "
-                f"not {jobs!r}"
-            )
-
-    def _batch(self, x: Any) -> int:
-        """The draws in one step of the progress bar: 16 for each worker."""
-        return 16 * self._workers()
+            if not (hasattr(model, method) or hasattr(type(model), method)):
+                raise ValueError(f"the estimator {model!r} needs a {method} method")
+        if (jobs := self.n_jobs) == 0 or not isinstance(jobs, numbers.Integral | None):
+            raise ValueError(f"n_jobs must be a number of workers or -1, not {jobs!r}")
 
     def _workers(self) -> int:
         return int(import_module("joblib").effective_n_jobs(self.n_jobs))
+
+    def _batch(self, x: Any) -> int:
+        return 16 * self._workers()  # few, so that the progress bar keeps moving
 
     def _sample(self, x: Any, name: str = "x") -> Any:
         if column_names(x) is not None and len(x):
@@ -169,7 +149,7 @@ class Fitted(CheckedClass):
     def _sup(self, x: Any, signs: Signs) -> Floats:
         # These wrappers of joblib carry scikit-learn's settings to the workers.
         parallel = import_module("sklearn.utils.parallel")
-        template = self._template()
+        template = _template(self.estimator)
         shares = np.array_split(signs, min(len(signs), self._workers()))
         with _one_thread():  # here too, since workers may be threads of this process
             scores = parallel.Parallel(n_jobs=self.n_jobs)(
@@ -195,19 +175,24 @@ class Fitted(CheckedClass):
         points = self._sample(x)
         signs = as_one_draw(sigma, len(points))
         with _one_thread():
-            return _train(self._template(), _forms(points), signs)
+            return _train(_template(self.estimator), points, signs)
 
-    def _template(self) -> Any:
-        """An untrained copy of the estimator, with every source of chance seeded."""
-        # `clone` alone is not enough: a frozen estimator's clone is itself.
-        clone = import_module("sklearn.base").clone(self.estimator, safe=False)
-        template = copy.deepcopy(clone)
-        seeds = itertools.count()
-        for part in _parts(template):
-            if getattr(part, "random_state", 0) is None:
-                part.random_state = next(seeds)
-            _expose_randomness(part)
-        return template
+
+def _template(estimator: Any) -> Any:
+    """An untrained copy of the estimator, with every source of chance seeded."""
+    clone = import_module("sklearn.base").clone(estimator, safe=False)
+    # deepcopy puts these in the place of the functions, wherever it finds them. It is
+    # needed in any case, because a frozen estimator's clone is itself.
+    functions = filter(_is_unseeded_function, _parts(clone))
+    seeded = {id(f): partial(f, random_state=0) for f in functions}
+    template, seeds = copy.deepcopy(clone, seeded), itertools.count()
+    for part in _parts(template):
+        if getattr(part, "random_state", 0) is None:
+            part.random_state = next(seeds)
+        elif _shuffles_unseeded(part):
+            folds = import_module("sklearn.model_selection").StratifiedKFold
+            part.cv = folds(part.cv, shuffle=True)  # this loop reaches it, and seeds it
+    return template
 
 
 def _one_thread() -> Any:
@@ -229,33 +214,22 @@ def _parts(part: Any) -> Iterator[Any]:
             yield from _parts(child)
 
 
-def _expose_randomness(part: Any) -> None:
-    """Rewrite the parameters of `part` that would draw from NumPy's global state."""
-    if isinstance(part, list):
-        part[:] = map(_seeded, part)
-    elif hasattr(part, "get_params"):
-        for name, value in part.get_params(deep=False).items():
-            if (seeded := _seeded(value)) is not value:
-                setattr(part, name, seeded)
-    # From scikit-learn 1.9 on, this encoder takes a seed only through its splitter.
-    if (
+def _is_unseeded_function(part: Any) -> bool:
+    """Whether `part` is a function with `random_state=None`, as a feature score is."""
+    if not inspect.isfunction(part.func if isinstance(part, partial) else part):
+        return False
+    seed = inspect.signature(part).parameters.get("random_state")
+    return seed is not None and seed.default is None
+
+
+def _shuffles_unseeded(part: Any) -> bool:
+    """From scikit-learn 1.9 on, `TargetEncoder` takes a seed only through its `cv`."""
+    return (
         isinstance(part, import_module("sklearn.preprocessing").TargetEncoder)
         and isinstance(part.cv, numbers.Integral)
         and getattr(part, "random_state", "deprecated") == "deprecated"
-        and getattr(part, "shuffle", True)
-    ):
-        folds = import_module("sklearn.model_selection").StratifiedKFold
-        part.cv = folds(part.cv, shuffle=True)
-
-
-def _seeded(value: Any) -> Any:
-    """`value`, with a seed if it is a function such as `mutual_info_classif`."""
-    function = value.func if isinstance(value, functools.partial) else value
-    if inspect.isfunction(function):
-        seed = inspect.signature(value).parameters.get("random_state")
-        if seed is not None and seed.default is None:
-            return functools.partial(value, random_state=0)
-    return value
+        and bool(getattr(part, "shuffle", True))
+    )
 
 
 def _negative_label(template: Any) -> int:
@@ -281,41 +255,32 @@ def _as_given(x: Any) -> Any:
     return cells.reshape(len(raw), -1)
 
 
-def _forms(x: Any) -> list[Any]:
-    """What to offer an estimator, in order: floats if possible, then `x` as it is."""
-    try:
-        points = as_sample(x)
-    except ValueError:
-        return [x]
-    return [points] if column_names(x) is None else [points, x]
-
-
 def _scores(template: Any, x: Any, signs: Signs) -> Floats:
-    forms = _forms(x)
     with _one_thread():
-        return np.array([np.mean(s * _train(template, forms, s)(x)) for s in signs])
+        return np.array([np.mean(s * _train(template, x, s)(x)) for s in signs])
 
 
-def _train(template: Any, forms: list[Any], sigma: Floats) -> FittedModel:
+def _train(template: Any, x: Any, sigma: Floats, raw: bool = False) -> FittedModel:
+    """Fit a copy: to an array of floats if that works, and otherwise to `x` itself."""
+    try:
+        points = x if raw else as_sample(x)
+    except ValueError:
+        points, raw = x, True
     negative = _negative_label(template)
-    labels = np.where(sigma > 0, 1, negative)
+    labels, model = np.where(sigma > 0, 1, negative), copy.deepcopy(template)
     if labels.min() == labels.max():  # many classifiers refuse a single class
         dummy = import_module("sklearn.dummy").DummyClassifier
-        template = dummy(strategy="constant", constant=int(labels[0]))
-    x, *others = forms
-    model = copy.deepcopy(template)
+        model = dummy(strategy="constant", constant=int(labels[0]))
     try:
-        model.fit(copy.deepcopy(x), labels)  # a copy, because some steps work in place
+        model.fit(copy.deepcopy(points), labels)  # a copy, as some steps work in place
     except (ValueError, TypeError, IndexError, AttributeError) as error:
         wants_names = any(text in str(error).lower() for text in _WANTS_NAMES)
-        if not (wants_names and isinstance(x, np.ndarray)):
+        if not (wants_names and isinstance(points, np.ndarray)):
             raise
-        if others:
-            return _train(template, others, sigma)
+        if column_names(x) is not None and not raw:
+            return _train(template, x, sigma, raw=True)
         raise ValueError(
-            "the estimator seems to need a data frame's column names, but x has none; "
-            "pass a frame, or select columns by position, such as [0, 2]. "
-            f"It said: {error}"
+            "the estimator seems to need column names, but x has none; pass a data "
+            f"frame, or select columns by position, such as [0, 2]. It said: {error}"
         ) from error
-    floats = isinstance(x, np.ndarray) and x.dtype == float and np.isfinite(x).all()
-    return FittedModel(model, negative, raw=not floats)
+    return FittedModel(model, negative, raw)

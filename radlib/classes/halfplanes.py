@@ -5,7 +5,6 @@ every labeling comes from a line that turns about a pivot, with the pivot itself
 on either side. About one pivot, finding the best line is a stump problem in the angle.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -100,7 +99,16 @@ class Halfplanes(CheckedClass):
         check_choice(self.through_origin, "through_origin", True, False)
 
     def _prepare(self, x: Floats) -> list["_Fan"]:
-        return list(self._fans(_whole(self._points(x))[0]))
+        if not self.through_origin:
+            whole = _whole(as_points(x, "Halfplanes", 2, LARGEST_N))
+            return [_Fan(whole, pivot) for pivot in dict.fromkeys(whole)]
+        whole = _whole(as_points(x, "Halfplanes", 2))
+        if (0, 0) in whole:
+            raise ValueError(
+                f"row {whole.index((0, 0))} of x (counting from 0) is the origin, "
+                "which lies on every line through the origin"
+            )
+        return [_Fan(whole, (0, 0))]
 
     def _sup(self, fans: list["_Fan"], signs: Signs) -> Floats:
         return np.asarray(np.max([fan.suprema(signs) for fan in fans], axis=0))
@@ -120,38 +128,22 @@ class Halfplanes(CheckedClass):
         Halfplane
             A function that gives -1 or +1 for each point.
         """
-        points = self._points(x)
+        points = self._sample(x)
         signs = as_one_draw(sigma, len(points))
-        whole, scale = _whole(points)
         draw = signs.astype(np.int8)[None]
-        fan = max(self._fans(whole), key=lambda fan: fan.suprema(draw)[0])
+        fan = max(self._prepare(points), key=lambda fan: fan.suprema(draw)[0])
         score, _, _, ray = best_cut(fan.ranks[:, None], signs * fan.flips)
         side = 1 if score >= 0 else -1
-        a, b = (side * c for c in fan.normal(int(ray)))
+        a, b = (Fraction(side * c) for c in fan.normal(int(ray)))
         labels = side * fan.flips * np.where(fan.ranks >= ray, 1, -1)
         labels[fan.flips == 0] = 1 if signs[fan.flips == 0].sum() >= 0 else -1
         if self.through_origin:
-            return _rounded([Fraction(a), Fraction(b), Fraction(0)], points, labels)
+            return _rounded([a, b, Fraction(0)], points, labels)
         if (labels == labels[0]).all():
             return Halfplane((0.0, 0.0), float(labels[0]))
-        heights = np.array([a * u + b * v for u, v in whole], dtype=object)
-        middle = Fraction(heights[labels > 0].min() + heights[labels < 0].max(), 2)
-        return _rounded([Fraction(a), Fraction(b), -middle / scale], points, labels)
-
-    def _points(self, x: ArrayLike) -> Floats:
-        if not self.through_origin:
-            return as_points(x, "Halfplanes", 2, LARGEST_N)
-        points = as_points(x, "Halfplanes", 2)
-        if not points.any(axis=1).all():
-            raise ValueError(
-                f"row {points.any(axis=1).argmin()} of x (counting from 0) is the "
-                "origin, which lies on every line through the origin"
-            )
-        return points
-
-    def _fans(self, whole: list[Point]) -> Iterator["_Fan"]:
-        pivots = [(0, 0)] if self.through_origin else dict.fromkeys(whole)
-        return (_Fan(whole, pivot) for pivot in pivots)
+        heights = np.array([a * Fraction(u) + b * Fraction(v) for u, v in points])
+        middle = (heights[labels > 0].min() + heights[labels < 0].max()) / 2
+        return _rounded([a, b, -middle], points, labels)
 
 
 class _Fan:
@@ -195,12 +187,12 @@ class _Fan:
         return -(q * after + v * before), p * after + u * before
 
 
-def _whole(points: Floats) -> tuple[list[Point], int]:
-    """The points times a power of two that makes them whole, and that power."""
+def _whole(points: Floats) -> list[Point]:
+    """The points times a power of two that makes them whole."""
     ratios = [value.as_integer_ratio() for value in points.ravel().tolist()]
     scale = max(denominator for _, denominator in ratios)
     whole = [numerator * (scale // denominator) for numerator, denominator in ratios]
-    return list(zip(whole[::2], whole[1::2])), scale
+    return list(zip(whole[::2], whole[1::2]))
 
 
 def _rounded(line: list[Fraction], points: Floats, labels: Signs) -> Halfplane:

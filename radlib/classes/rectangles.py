@@ -59,7 +59,7 @@ class Rectangles(CheckedClass):
     binary = True
 
     def _batch(self, x: Floats) -> int:
-        return max(1, 2**23 // (len(x) + 1) ** 2)  # a table of `_band` takes 16 MB
+        return max(1, 2**24 // max(len(x), 128) ** 2)  # up to 32 MB for each table
 
     def _sup(self, x: Floats, signs: Signs) -> Floats:
         *_, peaks = _band(as_points(x, "Rectangles", 2, LARGEST_N), signs)
@@ -117,9 +117,8 @@ def _band(points: Floats, signs: Signs) -> list[Sums]:
     is_low = points[:, 1] < heights[len(heights) // 2]
     total, bottom, top, peak = half(is_low)
     upper_total, upper_bottom, upper_top, upper_peak = half(~is_low)
-    return [
-        total + upper_total,
-        np.maximum(bottom, total + upper_bottom),
-        np.maximum(upper_top, top + upper_total),
-        np.maximum(np.maximum(peak, upper_peak), top + upper_bottom),
-    ]
+    np.maximum(peak, upper_peak, out=peak)
+    np.maximum(peak, top + upper_bottom, out=peak)
+    np.maximum(bottom, total + upper_bottom, out=bottom)
+    np.maximum(upper_top, top + upper_total, out=top)
+    return [total + upper_total, bottom, top, peak]

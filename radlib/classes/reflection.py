@@ -14,7 +14,7 @@ def stump_complexity(n: int, d: int) -> float:
     """The exact R_n of stumps on d independent continuous features.
 
     Chapter 6 derives it as a finite sum, which is cut off here where the terms no
-    longer matter in floating point.
+    longer matter in floating point. Past its limits on n and d, use ``bounds.stumps``.
 
     Parameters
     ----------
@@ -36,12 +36,7 @@ def stump_complexity(n: int, d: int) -> float:
     >>> round(rl.stump_complexity(100, 2), 6)
     0.213791
     """
-    n, d = as_count(n, "n"), as_count(d, "d")
-    if n > LARGEST_N or d > LARGEST_D:
-        raise ValueError(
-            "stump_complexity stops at n = 10**6 and d = 10**12, past which "
-            "bounds.stumps gives a bound"
-        )
+    n, d = as_count(n, "n", most=LARGEST_N), as_count(d, "d", most=LARGEST_D)
     # The walk's end s has the parity of n. Past `reach` its chance is below 1e-55.
     reach = min(n, 16 * math.isqrt(n) + 16)
     reach -= (reach - n) % 2

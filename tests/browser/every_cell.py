@@ -16,8 +16,8 @@ from book.tools import ROOT, contents
 from book.tools.live import cells, runtime, statements
 from book.tools.live.inpage import arrays
 from book.tools.running import cache, plotted
+from book.tools.running.frames import FRAMES
 from book.tools.source import notebooks
-from radlib.explore import FRAMES
 
 from .live_kit import opened
 from .server import serve

@@ -35,6 +35,6 @@ with open("attempts.json") as file:
 words.use({"draws": "回数", "mean $x$": "平均 $x$"}, "Noto Sans CJK JP")
 figure, ax = plot_gallery.plt.subplots()
 ax.set(title="draws", ylabel="mean $x$")
-words.FigureTranslator().translate_figures([figure])
+words.FigureTranslator().figure(figure)
 results["edition"] = plots.svg(figure)
 print(json.dumps(results))

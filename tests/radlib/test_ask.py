@@ -3,6 +3,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from ipywidgets import widget_serialization
 
 from radlib import ask
 from radlib.ask import jupyter
@@ -136,6 +137,14 @@ def test_an_error_is_shown_once_with_its_line(capsys):
     assert capsys.readouterr().out == ""
 
 
+def test_the_same_fault_in_two_cases_is_shown_once(capsys):
+    ask.check(str, [ask.Case("one", (1,), 1), ask.Case("two", (2,), 2)])
+    assert capsys.readouterr().out == (
+        "Wrong for one, and for two: it gave a str, not one number.\n"
+        "0 of 2 checks pass.\n"
+    )
+
+
 def test_a_function_cannot_spoil_the_cases():
     case = ask.Case("two", ([1, 2],), 2)
     ask.check(list.pop, [case])
@@ -144,10 +153,11 @@ def test_a_function_cannot_spoil_the_cases():
 
 def widgets_of(question, monkeypatch):
     """The prompt, the row of controls and the reply that Jupyter would be sent."""
-    rows = []
-    monkeypatch.setattr(jupyter, "_show", lambda _, __, *shown: rows.extend(shown))
+    sent = []
+    monkeypatch.setattr(jupyter, "display", lambda bundle, raw: sent.append(bundle))
     question._ipython_display_()
-    return rows
+    model = sent[0]["application/vnd.jupyter.widget-view+json"]["model_id"]
+    return widget_serialization["from_json"](f"IPY_MODEL_{model}", None).children
 
 
 def text_of(area):

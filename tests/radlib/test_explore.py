@@ -14,10 +14,11 @@ from IPython.core.formatters import DisplayFormatter
 from nbformat import v4
 
 from book.tools import BookError
-from book.tools.running import execute
+from book.tools.running import execute, frames
+from book.tools.running.frames import FRAMES
 from book.tools.site import figures
 from radlib import plots, touch
-from radlib.explore import FRAMES, explore
+from radlib.explore import explore
 
 
 def line(height, title=""):
@@ -38,8 +39,10 @@ def shown(monkeypatch):
 
 @pytest.fixture
 def site_html(shown, monkeypatch, tmp_path):
+    monkeypatch.setattr("radlib.explore.show", frames.show)
+    monkeypatch.setattr(frames, "display", lambda bundle, raw: shown.append(bundle))
+
     def build(draw, sliders, **options):
-        monkeypatch.setenv("RADLIB_STATIC", "1")
         explore(draw, sliders, **{"alt": "A line."} | options)
         return figures.figure_html(shown[-1][FRAMES], "1.1", tmp_path)
 
@@ -90,7 +93,7 @@ def test_a_live_error_replaces_the_picture_and_leaves_no_figure_open(shown):
     [
         ({"sliders": {"k": [1]}}, "two values"),
         ({"start": {"j": 1}}, "'j'"),
-        ({"start": {"k": 3}}, "no value 3"),
+        ({"start": {"k": 3}}, "the value 3"),
         ({"alt": " "}, "alt"),
         ({"draw": lambda k: None}, "must return"),
     ],
@@ -121,7 +124,7 @@ def test_the_site_refuses_a_clipped_title(site_html):
 def test_an_exception_at_a_far_position_fails_the_sites_run(tmp_path):
     code = """
 from radlib import plots
-from radlib.explore import FRAMES, explore
+from radlib.explore import explore
 explore(lambda k: plots.panels(k // k), {"k": [1, 2, 0]}, alt="Empty axes.")
 """
     path = tmp_path / "far.ipynb"
@@ -142,9 +145,8 @@ def test_a_drawn_figure_is_freed_at_once(shown):
     assert drawn[0]() is None and gc.isenabled()
 
 
-def test_a_frame_shows_nothing_of_the_one_before(shown, monkeypatch):
-    monkeypatch.setenv("RADLIB_STATIC", "1")
-    explore(line, {"height": [1, 8, 1.0]}, alt="A line.")
+def test_a_frame_shows_nothing_of_the_one_before(site_html, shown):
+    site_html(line, {"height": [1, 8, 1.0]})
     first, second, third = shown[0][FRAMES]["frames"]
     assert first == third != second
 

@@ -28,7 +28,7 @@ STUMPS = rl.Stumps()
         (lambda: rl.bounds.sauer(10**9, 10**8), "100,000 digits"),
         (lambda: rl.bounds.sauer(10**400, 10**400), "100,000 digits"),
         (lambda: rl.LinearBall(10**400), "64-bit float"),
-        (lambda: rl.stump_complexity(10**5000, 1), r"10\*\*6"),
+        (lambda: rl.stump_complexity(10**5000, 1), "1,000,000"),
     ],
 )
 def test_a_limit_is_named(call, message):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from sklearn.datasets import load_breast_cancer
 
 import radlib as rl
-from radlib.classes import _strips, halfplanes
+from radlib.classes import halfplanes
 
 ORIGIN = rl.Halfplanes(through_origin=True)
 PLANAR = [rl.Rectangles(), rl.Halfplanes(), ORIGIN]
@@ -236,12 +236,19 @@ def test_hypotheses_print_and_predict_on_new_points():
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_the_two_searches_for_rectangles_agree(seed):
+def test_rectangles_match_sums_over_all_corners(seed):
     rng = np.random.default_rng(seed)
     n, values = rng.integers(1, 60), rng.choice([1, 2, 5, 1000], size=2)
     x = rng.integers(values, size=(n, 2)).astype(float)
     signs = rng.choice(np.int8([-1, 1]), size=(5, n))
-    assert np.array_equal(_strips.by_halving(x, signs), _strips.by_sweep(x, signs))
+    # Entry (k, i) says whether point i has one of the k lowest values.
+    across, up = (v <= np.r_[-1, np.unique(v)][:, None] for v in x.T)
+    for sigma, value in zip(signs, rl.Rectangles().sup(x, signs)):
+        corners = (across * sigma.astype(int)) @ up.T
+        strips = np.vstack([corners[k:] - corners[k] for k in range(len(corners))])
+        inside = max((strips[:, k:] - strips[:, [k]]).max() for k in range(len(up)))
+        assert value == (2 * inside - sigma.sum()) / n
+        assert np.mean(sigma * rl.Rectangles().best(x, sigma)(x)) == value
 
 
 @pytest.mark.parametrize("cls", [rl.Rectangles(), rl.Halfplanes()])
@@ -257,5 +264,5 @@ def test_points_are_sorted_once_for_all_batches(monkeypatch):
     made, fan = [], halfplanes._Fan
     monkeypatch.setattr(halfplanes, "_Fan", lambda *a: made.append(a) or fan(*a))
     x = np.random.default_rng(0).normal(size=(9, 2))
-    rl.empirical_rademacher(ORIGIN, x, draws=3 * ORIGIN._batch, rng=0)
+    rl.empirical_rademacher(ORIGIN, x, draws=3 * ORIGIN._batch(x), rng=0)
     assert len(made) == 1

@@ -6,6 +6,7 @@ from typing import Any
 from IPython.display import display
 
 from book.tools.live.inpage import arrays
+from book.tools.running import frames
 from book.tools.running.plotted import plotted
 from radlib import explore
 
@@ -17,11 +18,10 @@ _lost: set[tuple[int, str]] = set()
 
 
 def start() -> None:
-    """Record what each figure shows at its sliders' starting position."""
-    show = explore.show
+    """Draw each figure's frames, and record what it shows at the starting position."""
 
     def show_and_record(figure: explore.SliderFigure) -> None:
-        show(figure)
+        frames.show(figure)
         _send("plotted", data=_encoded(figure.render(figure.start, plotted)))
 
     explore.show = show_and_record

@@ -8,11 +8,11 @@ from nbformat import NotebookNode
 
 from book.tools.live import statements
 from book.tools.live.inpage import arrays
-from book.tools.running import plotted, recorder
+from book.tools.running import frames, plotted, recorder
 
 START = "from book.tools.running import recorder as _recorder\n_recorder.start()\n"
 #: The code that runs in the kernel. A cached run is out of date when it changes.
-FILES = [Path(str(module.__file__)) for module in (recorder, plotted, arrays)]
+FILES = [Path(str(one.__file__)) for one in (recorder, frames, plotted, arrays)]
 
 
 def sources(cells: Sequence[NotebookNode]) -> list[str]:

@@ -8,10 +8,10 @@ from nbformat import NotebookNode, v4
 
 from book.tools import SUBTITLE, TITLE, BookError, contents, questions, slides
 from book.tools.running import cache
+from book.tools.running.frames import FRAMES
 from book.tools.site import downloads, figures, question_html
 from book.tools.source import links, markup, notebooks
 from book.tools.translation import edition, languages
-from radlib.explore import FRAMES
 
 
 def source(page: contents.Page, site: Path) -> str:

@@ -8,12 +8,12 @@ from nbformat import NotebookNode
 
 from book.tools import ROOT
 from book.tools.rendering import templates
+from book.tools.running.frames import FRAMES
 from book.tools.source import links, markup, notebooks
 from book.tools.translation import catalogue, controls, languages
 from book.tools.translation.catalogue import Catalogue
 from book.tools.translation.languages import Language
 from book.tools.translation.passages import Translator
-from radlib.explore import FRAMES
 
 HTML = templates.Macros("edition.html")
 
