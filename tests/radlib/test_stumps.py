@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import radlib as rl
+from radlib.classes.questions import best_question
 
 TINY, HUGE = 5e-324, np.finfo(float).max
 AWKWARD = [-HUGE, -1.0, -TINY, -0.0, 0.0, TINY, 1.0, np.nextafter(1, 2), HUGE]
@@ -46,6 +47,36 @@ def test_weighted_best_equals_brute_force(problem, data):
     weights = data.draw(arrays(int, len(x), elements=st.integers(0, 9)).filter(np.any))
     best = rl.Stumps().best(x, sigma, weights=weights)
     assert best(x) @ (weights * sigma) == (every_stump(x) @ (weights * sigma)).max()
+
+
+def every_question(columns, own_values):
+    """One row of values for each question about these lists of cells."""
+    rows = [[True] * len(columns[0])]
+    for cells in columns:
+        numbers = [c for c in cells if isinstance(c, float)]
+        for t in numbers if own_values else [-np.inf, *numbers]:
+            rows.append([c in numbers and c > t for c in cells])
+        rows += [[c == word for c in cells] for word in ["a", "b", "c", None]]
+    return np.vstack([np.where(rows, 1, -1), np.where(rows, -1, 1)])
+
+
+@pytest.mark.parametrize("others", [[None], ["a", "b", "c", None]])
+def test_questions_about_a_table_equal_brute_force(others):
+    rng, pool = np.random.default_rng(0), np.array([-HUGE, 0.0, 1.0, *others], object)
+    for _ in range(100):
+        columns = rng.choice(pool, (rng.integers(1, 3), 8)).tolist()
+        x, sigma = rl.Table.from_dict(dict(enumerate(columns))), rng.choice([-1, 1], 8)
+        truth = (every_question(columns, False) @ sigma).max()
+        assert rl.Stumps().sup(x, sigma) == truth / 8
+        assert rl.Stumps().best(x, sigma)(x) @ sigma == truth
+        question = best_question(x, sigma.astype(float), own_values=True)
+        score = question(x) @ sigma if question else abs(sigma.sum())
+        assert score == (every_question(columns, True) @ sigma).max()
+
+
+def test_the_lowest_float_is_not_a_missing_value():
+    x = rl.Table.from_dict({"a": [None, float(-HUGE)]})
+    assert rl.Stumps().sup(x, [-1, 1]) == 1
 
 
 @pytest.mark.parametrize("levels", [1, 2, 9, 150, None])
