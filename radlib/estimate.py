@@ -267,6 +267,11 @@ def _suprema(
             shape = (stop - start, math.ceil(n / 64))
             words = generator.integers(2**64, size=shape, dtype=np.uint64)
         found = checked._sup(prepared, _signs(words, n))
+        if np.shape(found) != (stop - start,):
+            raise ValueError(
+                f"sup must return one value for each of the {stop - start} rows "
+                f"of sigma, but {cls!r} returned shape {np.shape(found)}"
+            )
         values[start:stop] = as_floats(found, f"the supremum of {cls!r}")
     return values
 

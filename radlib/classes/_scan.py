@@ -33,8 +33,8 @@ class Scan:
         length = min(LONGEST_BLOCK, n, math.isqrt(n * d))
         order = np.full((d, math.ceil(n / length) * length), n, np.int32)
         tied = np.zeros(order.shape, bool)
-        for j, feature in enumerate(np.ascontiguousarray(x.T)):
-            order[j, :n], values = _sort(feature)
+        for j in range(d):
+            order[j, :n], values = _sort(np.ascontiguousarray(x[:, j]))
             tied[j, : n - 1] = values[1:] == values[:-1]
         self.order, self.tied = (a.reshape(d, -1, length).T for a in (order, tied))
 

@@ -108,13 +108,7 @@ class _UsersClass(CheckedClass):
         return as_floats(x, name)
 
     def _sup(self, x: Floats, signs: Signs) -> Floats:
-        found = np.asarray(self.cls.sup(x, signs.astype(np.float64)))
-        if found.shape != (len(signs),):
-            raise ValueError(
-                f"sup must return one value for each of the {len(signs)} rows "
-                f"of sigma, but {self.cls!r} returned shape {found.shape}"
-            )
-        return found
+        return np.asarray(self.cls.sup(x, signs.astype(np.float64)))
 
 
 def as_checked(cls: Any) -> CheckedClass:

@@ -150,7 +150,8 @@ class _Fan:
     """The points in order of angle about a pivot, folded into the upper half-plane.
 
     `flips` is -1 for a folded point, 0 for the pivot and its copies, and else +1.
-    `ranks` numbers the distinct rays, so points in line with the pivot tie.
+    `ranks` numbers the distinct rays, so points in line with the pivot tie. A line
+    through the pivot is then a stump on `ranks`, for the signs times `flips`.
     """
 
     def __init__(self, whole: list[Point], pivot: Point) -> None:

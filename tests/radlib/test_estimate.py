@@ -1,6 +1,7 @@
 import itertools
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -146,6 +147,25 @@ def test_a_seed_is_a_generator_and_global_state_is_untouched():
 def test_bad_input_names_its_cause(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+class Constants:
+    def sup(self, x, sigma):
+        return np.abs((100 * sigma).sum(axis=1, dtype=sigma.dtype)) / 100 / len(x)
+
+
+def test_a_users_class_gets_floats_and_its_results_are_checked():
+    assert rl.exact_rademacher(Constants(), [1, 2, 3, 4]) == 3 / 8
+    for result, cause in [([0.5], "each of the 4 rows"), ([np.nan] * 4, "NaN")]:
+        faulty = SimpleNamespace(sup=lambda x, sigma, result=result: result)
+        with pytest.raises(ValueError, match=cause):
+            rl.exact_rademacher(faulty, [1, 2])
+
+
+def test_batches_of_any_size_give_the_same_draws():
+    long = rl.empirical_rademacher(STUMPS, np.ones(70), draws=2100, rng=0).values
+    own = rl.empirical_rademacher(Constants(), np.ones(70), draws=1100, rng=0).values
+    assert np.array_equal(long[:1100], own)
 
 
 def test_the_progress_bar_shows_only_when_asked_or_watched(capsys):
