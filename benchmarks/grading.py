@@ -25,7 +25,7 @@ import nbformat
 from coursework.authoring import markers
 from coursework.authoring.release import header
 from coursework.problem_set import ProblemSet, load, name_of, role
-from coursework.running.batch import cores
+from coursework.running.batch import at_once
 
 ROOT = Path(__file__).parents[1]
 ANSWERS = ROOT / "tests" / "coursework" / "answers" / "ps1.toml"
@@ -121,7 +121,7 @@ def main() -> None:
         if args.against:
             ways[args.against] = unpack(args.against, folder / "earlier"), []
         deserved = write_class(folder / "class.zip", args.count)
-        print(f"{args.count} submissions of ps1 on {cores()} cores.")
+        print(f"{args.count} submissions of ps1 on {at_once(None)} cores.")
         first = {}
         for number, (way, (tree, options)) in enumerate(ways.items()):
             out, times = folder / f"graded-{number}", []

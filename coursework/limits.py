@@ -9,7 +9,7 @@ MAX_ZIP_FILES = 20_000
 MAX_CELLS = 1000
 CELL_TEXT = 20_000  # characters kept of what one cell prints
 NOTEBOOK_OUTPUT = 5 * MB  # all that is kept of one notebook's output
-WRITTEN_FILE_MB = 100
+WRITTEN_MB = 100  # one file that a notebook writes
 MESSAGE_MB = 200  # the arguments or the result of one call, written as text
 
 

@@ -4,28 +4,28 @@ import hashlib
 import json
 import os
 import sys
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import asdict, dataclass, replace
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
 from threading import Event
 
+import msgspec
 from tqdm import tqdm
 
 from coursework.authoring.release import student_copy
+from coursework.files import write
 from coursework.intake.restore import restore
 from coursework.intake.submissions import Submission
 from coursework.limits import Limits
 from coursework.notes import Kind, Note, Refused
 from coursework.problem_set import ProblemSet, earlier_wordings, name_of, role
-from coursework.running.processes import Conditions, fresh_pair
+from coursework.running import doubts
 from coursework.running.questions import questions
 from coursework.running.result import Result
-from coursework.running.run import run
-from coursework.running.sandbox import Sandbox
+from coursework.running.run import Sitting
+from coursework.running.sandbox import Sandbox, Wasm
 
 PACKAGE = Path(__file__).parents[1]
-RULES = ["intake/*.py", "running/**/*.py", "running/*/*.js"]
-RULES += ["source.py", "limits.py", "notes.py"]
 FILES_EACH, FILES_SPARE = 16, 40  # open files for one notebook, and for all else
 
 
@@ -35,45 +35,28 @@ class Work:
     result: Result
 
 
-def cores() -> int:
+def at_once(jobs: int | None) -> int:
+    """As many as were asked for, or one for each core, if the open files allow it."""
+    cores = os.cpu_count() or 1
     if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
-def room_for(jobs: int) -> int:
-    """How many of these jobs fit under the limit on open files."""
-    if sys.platform == "win32":
-        return jobs
-    import resource
-
-    most = resource.getrlimit(resource.RLIMIT_NOFILE)[0]  # no limit is negative
-    return jobs if most < 0 else max(1, min(jobs, (most - FILES_SPARE) // FILES_EACH))
+        cores = len(os.sched_getaffinity(0))
+    most = os.sysconf("SC_OPEN_MAX") if hasattr(os, "sysconf") else -1
+    room = (most - FILES_SPARE) // FILES_EACH if most > 0 else sys.maxsize
+    return max(1, min(jobs or cores, room))
 
 
 def _hash(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
-
-
-def rules() -> list[str]:
-    """What decides a result, besides the set: this code, and the packages installed."""
-    code = [path for pattern in RULES for path in sorted(PACKAGE.glob(pattern))]
-    packages = {p.name for folder in sys.path for p in Path(folder).glob("*.dist-info")}
-    return [_hash(path.read_bytes()) for path in code] + sorted(packages)
+    return hashlib.sha256(data).hexdigest()[:32]
 
 
 class Batch:
-    """Results are stored by the rules, the set and the files handed in."""
+    """A result is stored under a hash of everything that could change it."""
 
     def __init__(
-        self,
-        problem_set: ProblemSet,
-        store: Path,
-        limits: Limits,
-        sandbox: Sandbox,
+        self, problem_set: ProblemSet, store: Path, limits: Limits, sandbox: Sandbox
     ) -> None:
         self.problem_set, self.store = problem_set, store
-        self.conditions = Conditions(limits, sandbox, Event())
+        self.limits, self.sandbox, self.cancelled = limits, sandbox, Event()
         self.blank, self.questions = student_copy(problem_set), questions(problem_set)
         # Rubrics and written solutions are left out, since no run depends on them.
         cells = [
@@ -81,72 +64,74 @@ class Batch:
             + [cell.source] * (role(cell) != "written")
             for cell, blank in zip(problem_set.notebook.cells, self.blank.cells)
         ]
-        self.version = json.dumps([rules(), sandbox.version, problem_set.name, cells])
+        ours = [*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.js")]
+        grader = {_hash(path.read_bytes()) for path in ours}
+        grader |= {p.name for path in sys.path for p in Path(path).glob("*.dist-info")}
+        self.version = [sorted(grader), sandbox.version, problem_set.name, cells]
 
     def _path(self, data: bytes, files: dict[str, bytes]) -> Path:
         beside = {name: _hash(files[name]) for name in sorted(files)}
         key = json.dumps([self.version, _hash(data), beside])
-        return self.store / f"{_hash(key.encode())[:32]}.json"
+        return self.store / f"{_hash(key.encode())}.json"
 
-    def _stored(self, path: Path) -> Result | None:
-        result, limits = Result.load(path), asdict(self.conditions.limits)
-        return result if result and result.stopped_by in (None, limits) else None
-
-    def _run(self, data: bytes, files: dict[str, bytes], how: Conditions) -> Result:
-        notebook = restore(data, self.problem_set, self.blank)
-        result = run(notebook, files, self.questions, how)
-        result.save(self._path(data, files))
+    def _run(self, data: bytes, files: dict[str, bytes], limits: Limits) -> Result:
+        try:
+            notebook = restore(data, self.problem_set, self.blank)
+        except Refused as refused:
+            return Result(refusal=refused.note)
+        sitting = Sitting(notebook.cells, self.questions, limits)
+        sitting.run(self.sandbox, files, self.cancelled)
+        wasm = isinstance(self.sandbox, Wasm)
+        notes = notebook.notes + doubts.notes(
+            sitting.cells, self.questions, files, wasm
+        )
+        stopped_by = asdict(limits) if sitting.fatal else None
+        result = Result(sitting.cells, notes, None, stopped_by)
+        if notebook.doubt and not result.passed:
+            # It is another set's notebook, which should not be shown these tests.
+            return Result(refusal=notebook.doubt, stopped_by=stopped_by)
+        notes += [notebook.doubt] if notebook.doubt else []
         return result
-
-    def _test_inside(self, names: set[str]) -> None:
-        for name in names:
-            self.questions[name] = replace(self.questions[name], inside=True)
 
     def check_the_set(self) -> list[str]:
         """Run the model answers, and name the tests that cannot cross.
 
         A broken test or a missing package must not become everybody's zero.
         """
-        # The line added keeps this apart from a copy that is handed in.
-        data = self.problem_set.path.read_bytes() + b"\n\t"
-        tests = set(self.questions)
-        result = self._stored(self._path(data, {}))
-        if result and result.passed == tests:
-            self._test_inside(result.noted(Kind.TESTED_INSIDE))
-            with fresh_pair(self.conditions, {}):  # the sandbox must still start
-                pass
-        else:
-            chosen, usual = asdict(self.conditions.limits), asdict(Limits())
-            generous = Limits(*map(max, chosen.values(), usual.values()))
-            how = replace(self.conditions, limits=generous)
-            result = self._run(data, {}, how)
-            if failed := tests - result.passed | result.noted(Kind.PASSED_WITH_MODEL):
-                self._test_inside(failed)
-                result = self._run(data, {}, how)
-        if result.passed != tests:
-            reasons = [t for c in result.cells for k, t in c.outputs if k == "error"]
-            reasons += [c.raised or c.case for c in result.cells if c.raised or c.case]
-            reasons += [note.kind.replace("_", " ") for note in result.notes]
+        data, tests = self.problem_set.path.read_bytes(), self.questions.keys()
+        generous = Limits(*map(max, astuple(self.limits), astuple(Limits())))
+        result = self._run(data, {}, generous)
+        if failed := tests - result.passed | result.noted(Kind.PASSED_WITH_MODEL):
+            for name in failed:
+                self.questions[name].inside = True
+            result = self._run(data, {}, generous)
+        if failed := tests - result.passed:
+            reasons = [cell.errors or cell.case for cell in result.cells]
+            reason = next(filter(None, [*reasons, *result.notes, result.refusal]))
             raise ValueError(
                 f"the solutions in {self.problem_set.path} do not pass its own tests "
-                f"here: {', '.join(sorted(tests - result.passed))}\n{reasons[0]}"
-                + self.conditions.sandbox.lacks
+                f"here: {', '.join(sorted(failed))}\n{reason}\n{self.sandbox.lacks}"
             )
         return [name for name, question in self.questions.items() if question.inside]
 
     def _recall(self, submission: Submission) -> Result | None:
         try:
-            return self._stored(self._path(*submission.read()))
+            stored = self._path(*submission.read()).read_bytes()
+            result = msgspec.convert(json.loads(stored), Result)
         except Refused as refused:
             return Result(refusal=refused.note)
+        except (OSError, ValueError, msgspec.ValidationError):  # missing or damaged
+            return None
+        return result if result.stopped_by in (None, asdict(self.limits)) else None
 
     def _grade(self, submission: Submission) -> Result:
         try:
-            return self._run(*submission.read(), self.conditions)
-        except Refused as refused:
-            return Result(refusal=refused.note)
+            data, files = submission.read()
+            result = self._run(data, files, self.limits)
+            write(self._path(data, files), json.dumps(asdict(result)))
         except Exception as error:  # whatever it is, the others are still graded
             return Result(refusal=Note(Kind.GRADER_FAILED, (f"{error!r:.200}",)))
+        return result
 
     def run(
         self, submissions: list[Submission], jobs: int | None
@@ -154,18 +139,14 @@ class Batch:
         """Everybody's work, and how many notebooks had to be read or run."""
         known = [self._recall(submission) for submission in submissions]
         left = [s for s, result in zip(submissions, known) if result is None]
-        done = iter(self._run_all(left, jobs or cores()) if left else [])
-        return [Work(s, r or next(done)) for s, r in zip(submissions, known)], len(left)
-
-    def _run_all(self, submissions: list[Submission], jobs: int) -> list[Result]:
+        new: list[Result] = []
         # Threads are enough, because each waits on other processes.
-        pool = ThreadPoolExecutor(room_for(jobs))
+        pool = ThreadPoolExecutor(at_once(jobs))
         try:
-            pool.submit(self.check_the_set).result()
-            work = [pool.submit(self._grade, submission) for submission in submissions]
-            for _ in tqdm(as_completed(work), "Grading", len(work), unit="notebook"):
-                pass
-            return [future.result() for future in work]
+            if left:
+                pool.submit(self.check_the_set).result()
+                new += tqdm(pool.map(self._grade, left), "Grading", len(left))
         finally:
-            self.conditions.cancelled.set()
+            self.cancelled.set()
             pool.shutdown(cancel_futures=True)
+        return [Work(s, r or new.pop(0)) for s, r in zip(submissions, known)], len(left)

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 
 from coursework.notes import Kind, Note
-from coursework.running.processes import CUT
-from coursework.running.result import FAILS, STOPS, Cell, Outcome
+from coursework.running.questions import Question
+from coursework.running.result import CUT, FAILS, STOPS, Cell, Outcome
 from coursework.source import functions, reached
 
 LACKS = re.compile(r"(?m)^(ModuleNotFound|Import|FileNotFound|EOF)Error:")
@@ -16,72 +16,59 @@ OF_PLATFORM = re.compile(
     r"|^\w*Error: .*(module|int32|int64|\blong\b|too big|too large|dimension)"
     r"|^[\w.]*CannotDraw:"
 )
-UNDEFINED = re.compile(r"(?m)^NameError:")
+# That NumPy gives other values for these. A test compares the two, to keep this true.
+DIFFERENT = re.compile(r"\b(eig|eigvals|unique_values|c?longdouble|float128)\b")
 
 
-def lost(code: list[Cell]) -> list[Cell]:
-    return [c for c in code if c.role == "test" and c.outcome != Outcome.PASSED]
+def lost(cells: list[Cell]) -> list[Cell]:
+    return [c for c in cells if c.role == "test" and c.outcome != Outcome.PASSED]
 
 
-def attempts(code: list[Cell]) -> list[tuple[str, str]]:
+def attempts(cells: list[Cell]) -> list[tuple[str, str]]:
     """The name and text of each function that the student wrote."""
-    theirs = [c for c in code if c.role in ("own", "answer") and not c.blank]
-    return [item for cell in theirs for item in functions(cell.source).items()]
+    own = [c for c in cells if c.code and c.role in ("own", "answer") and not c.blank]
+    return [item for cell in own for item in functions(cell.source).items()]
 
 
-def _raised(cell: Cell, *patterns: re.Pattern[str]) -> bool:
-    errors = [cell.raised, *(text for kind, text in cell.outputs if kind == "error")]
-    return any(pattern.search(text) for pattern in patterns for text in errors)
-
-
-def _undecided(code: list[Cell], elsewhere: bool) -> list[Cell]:
+def _undecided(cells: list[Cell], files: dict[str, bytes], wasm: bool) -> list[Cell]:
     """The failed tests that a right answer could have failed in the same way."""
-    causes = [LACKS, NOT_PLAIN, *[OF_PLATFORM] * elsewhere]
-
-    def hindered(cell: Cell) -> bool:
-        return _raised(cell, *causes) or (elsewhere and cell.outcome in STOPS)
-
-    anywhere = any(map(hindered, code))
+    code = [files[n].decode(errors="replace") for n in files if n.endswith(".py")]
+    code += [cell.source for cell in cells if cell.code]
+    if wasm and any(map(DIFFERENT.search, code)):
+        return lost(cells)
+    causes = [LACKS, NOT_PLAIN, OF_PLATFORM] if wasm else [LACKS, NOT_PLAIN]
+    hindered = [c for c in cells if any(cause.search(c.errors) for cause in causes)]
+    hindered += [cell for cell in cells if wasm and cell.outcome in STOPS]
     return [
         cell
-        for cell in lost(code)
-        if hindered(cell)
-        or (anywhere and _raised(cell, UNDEFINED))
-        or (elsewhere and cell.ran_at_home and cell.outcome == Outcome.FAILED)
+        for cell in lost(cells)
+        if cell in hindered
+        or (hindered and re.search("(?m)^NameError:", cell.errors))
+        or (wasm and cell.ran_at_home and cell.outcome == Outcome.FAILED)
     ]
-
-
-def _suspects(code: list[Cell], asked: set[str]) -> dict[Kind, list[str]]:
-    """The student's functions that may have cost more marks than they should."""
-    known = dict(attempts(code))
-    calls = Counter(n for cell in lost(code) for n in reached(cell.source, known))
-    versions = Counter(name for name, _ in set(attempts(code)))
-    return {
-        Kind.SHARED_HELPER: sorted(n for n in calls if calls[n] > 1 and n not in asked),
-        Kind.DEFINED_TWICE: sorted(name for name in calls if versions[name] > 1),
-    }
 
 
 def notes(
-    code: list[Cell], allowed: dict[str, Kind], asked: set[str], elsewhere: bool
+    cells: list[Cell], tests: dict[str, Question], files: dict[str, bytes], wasm: bool
 ) -> list[Note]:
-    """`elsewhere` says that the notebook ran on another platform than at home."""
-    tests = [cell for cell in code if cell.role == "test"]
-    failed = any(cell.outcome in FAILS for cell in tests)
-    found = {
-        kind: [cell for cell in code if cell.outcome == stop]
-        for stop, kind in STOPS.items()
-    }
+    failed = [cell for cell in lost(cells) if cell.outcome in FAILS]
+    found = {Kind(stop): [c for c in cells if c.outcome == stop] for stop in STOPS}
     for how in (Kind.PASSED_LATER, Kind.PASSED_WITH_NAMES, Kind.PASSED_WITH_MODEL):
-        found[how] = [cell for cell in tests if allowed.get(cell.name) == how]
-    found[Kind.PASSED_AT_HOME] = [
-        cell for cell in tests if cell.ran_at_home and cell.outcome == Outcome.FAILED
-    ]
-    found[Kind.NEEDS_SOMETHING] = [c for c in code if failed and _raised(c, LACKS)]
-    found[Kind.UNDECIDED] = _undecided(code, elsewhere)
-    named = {kind: [cell.name for cell in cells] for kind, cells in found.items()}
-    return [
-        Note(kind, tuple(dict.fromkeys(names)))
-        for kind, names in (named | _suspects(code, asked)).items()
-        if names
-    ] + [Note(Kind.OUTPUT_CUT)] * any(CUT in cell.outputs for cell in code)
+        found[how] = [cell for cell in cells if cell.allowance == how]
+    visibly = [cell for cell in failed if cell.outcome == Outcome.FAILED]
+    found[Kind.PASSED_AT_HOME] = [cell for cell in visibly if cell.ran_at_home]
+    if failed:
+        found[Kind.NEEDS_SOMETHING] = [c for c in cells if LACKS.search(c.errors)]
+    found[Kind.UNDECIDED] = _undecided(cells, files, wasm)
+    about = {kind: [cell.name for cell in some] for kind, some in found.items()}
+
+    # The student's functions that may have cost more marks than they should.
+    known = dict(attempts(cells))
+    calls = Counter(n for cell in lost(cells) for n in reached(cell.source, known))
+    versions = Counter(name for name, _ in set(attempts(cells)))
+    helpers = set(calls).difference(*(test.asked for test in tests.values()))
+    about[Kind.SHARED_HELPER] = sorted(name for name in helpers if calls[name] > 1)
+    about[Kind.DEFINED_TWICE] = sorted(name for name in calls if versions[name] > 1)
+    about[Kind.TESTED_INSIDE] = [name for name in tests if tests[name].inside]
+    said = [Note(k, tuple(dict.fromkeys(names))) for k, names in about.items() if names]
+    return said + [Note(Kind.OUTPUT_CUT)] * any(CUT in cell.outputs for cell in cells)

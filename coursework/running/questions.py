@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from coursework.authoring import markers
 from coursework.problem_set import LAST_CELL, ProblemSet, name_of, role
 from coursework.running.crossing import cannot_cross
-from coursework.source import IMPORTS, assigned, definitions, without_magics
+from coursework.source import IMPORTS, assigned, definitions, python
 
 CASE = re.compile(r"\s*# Case: *(.*\S)\s*")
 
@@ -23,7 +23,7 @@ class Answer:
     tests: set[str]  # those that stand between it and the next question
 
 
-@dataclass(frozen=True)
+@dataclass
 class Question:
     hidden: str
     given: list[str]  # the given cells above, and the imports of the answers above
@@ -48,7 +48,7 @@ def _question(cell: NotebookNode, given: list[str], answers: list[Answer]) -> Qu
     if not own & words:  # then it must be a late test of an earlier answer
         own, earlier = asked, []
     inside = cannot_cross(cell.source, given, [answer.model for answer in answers])
-    hidden = without_magics(textwrap.dedent("\n".join(lines)))
+    hidden = python(textwrap.dedent("\n".join(lines)))
     return Question(hidden, [*given], inside, asked, own, earlier, [*answers])
 
 
@@ -59,10 +59,10 @@ def questions(problem_set: ProblemSet) -> dict[str, Question]:
     tests: set[str] = set()
     for cell in problem_set.notebook.cells:
         if role(cell) == "given" and name_of(cell) != LAST_CELL:
-            given.append(without_magics(cell.source))
+            given.append(python(cell.source))
         elif role(cell) == "answer":
             tests = set() if tests else tests  # answers with no test between share one
-            model = without_magics(cell.source)
+            model = python(cell.source)
             answers.append(Answer(model, assigned(model), tests))
             given.append(definitions(model, IMPORTS))
         elif role(cell) == "test":

@@ -1,14 +1,12 @@
-"""What running one notebook gave, and how that is stored between runs."""
+"""What running one notebook gave."""
 
-import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from pathlib import Path
 
-import msgspec
-
-from coursework import files
 from coursework.notes import Kind, Note
+
+Outputs = list[list[str]]  # each is "text", "error" or "image", and then its data
+CUT = ["text", "\n[output cut short]"]
 
 
 class Outcome(StrEnum):
@@ -22,11 +20,7 @@ class Outcome(StrEnum):
 
 
 FAILS = (Outcome.FAILED, Outcome.FAILED_HIDDEN)
-STOPS = {
-    Outcome.TIMED_OUT: Kind.TIMED_OUT,
-    Outcome.OUT_OF_MEMORY: Kind.OUT_OF_MEMORY,
-    Outcome.CRASHED: Kind.CRASHED,
-}
+STOPS = (Outcome.TIMED_OUT, Outcome.OUT_OF_MEMORY, Outcome.CRASHED)  # and Kinds too
 
 
 @dataclass
@@ -38,13 +32,18 @@ class Cell:
     code: bool
     source: str
     images: list[str] = field(default_factory=list)  # data: addresses
-    outputs: list[list[str]] = field(default_factory=list)  # [text|error|image, data]
+    outputs: Outputs = field(default_factory=list)
     outcome: Outcome = Outcome.NOT_RUN
     blank: bool = False  # an answer that is missing, empty or just as it was released
     ran_at_home: bool = False  # the file handed in shows that it ran without an error
+    allowance: Kind | None = None  # how a test that failed came to pass
     case: str = ""  # the set's sentence for the hidden case that failed
     raised: str = ""  # the student's own exception in that case, then its line
-    redrawn: list[list[str]] = field(default_factory=list)  # plots for the marker alone
+    redrawn: Outputs = field(default_factory=list)  # plots for the marker alone
+
+    @property
+    def errors(self) -> str:
+        return "".join(t for k, t in self.outputs if k == "error") + self.raised
 
 
 @dataclass
@@ -61,14 +60,3 @@ class Result:
 
     def noted(self, kind: Kind) -> set[str]:
         return {name for note in self.notes if note.kind == kind for name in note.about}
-
-    def save(self, path: Path) -> None:
-        files.write(path, json.dumps({"format": files.FORMAT, **asdict(self)}))
-
-    @classmethod
-    def load(cls, path: Path) -> "Result | None":
-        """The stored result; None if it is missing or damaged, and so to be redone."""
-        try:
-            return msgspec.convert(files.load_record(path) or None, cls)
-        except msgspec.ValidationError:
-            return None

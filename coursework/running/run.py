@@ -1,243 +1,177 @@
 """Run one student's notebook against the set's tests."""
 
 import time
-from collections.abc import Callable
-from dataclasses import asdict, replace
-from functools import partial
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from threading import Event
 
-from coursework.intake.restore import Restored
-from coursework.notes import Kind, Note
+from coursework.limits import Limits
+from coursework.notes import Kind
 from coursework.running import doubts
-from coursework.running.processes import Conditions, Ended, Pair, fresh_pair
-from coursework.running.questions import Answer, Question
-from coursework.running.result import FAILS, STOPS, Cell, Outcome, Result
-from coursework.running.sandbox import Wasm
-from coursework.source import (
-    assigned,
-    defined,
-    definitions,
-    imported,
-    reached,
-    without_magics,
-)
+from coursework.running.processes import Ended, Pair
+from coursework.running.questions import Question
+from coursework.running.result import FAILS, STOPS, Cell, Outcome, Outputs
+from coursework.running.sandbox import Sandbox
+from coursework.source import assigned, defined, definitions, imported, python, reached
+
+Repair = Callable[[Question], bool]  # it says whether it found anything to put right
 
 
 class Sitting:
     """Fills in outputs and outcomes. After a fatal step, it starts again without it."""
 
-    pair: Pair
-
     def __init__(
-        self, cells: list[Cell], questions: dict[str, Question], conditions: Conditions
+        self, cells: list[Cell], questions: dict[str, Question], limits: Limits
     ) -> None:
-        self.cells, self.code = cells, [cell for cell in cells if cell.code]
-        self.questions, self.conditions = questions, conditions
-        self.end = time.monotonic() + conditions.limits.notebook_seconds
-        self.fatal: dict[tuple[str, int], Outcome] = {}  # by the step and the cell
-        self.allowed: dict[str, Kind] = {}  # how a test that failed came to pass
+        self.cells, self.questions, self.limits = cells, questions, limits
+        self.end = time.monotonic() + limits.notebook_seconds
+        self.fatal: set[object] = set()  # the steps that crashed or passed a limit
 
-    def run(self, files: dict[str, bytes]) -> None:
-        while time.monotonic() < self.end:
-            with fresh_pair(self.conditions, files) as self.pair:
-                self.notebook, self.examiner = self.pair.notebook, self.pair.examiner
+    def run(self, sandbox: Sandbox, files: dict[str, bytes], cancelled: Event) -> None:
+        while not self.fatal or time.monotonic() < self.end:
+            with Pair(cancelled) as self.pair:
+                self.pair.start(sandbox, files, self.limits.memory_mb)
                 try:
                     self._in_order()
-                    self._again_at_the_end()
-                    for index in range(len(self.code)):
-                        self._with_names_put_back(index, Kind.PASSED_WITH_NAMES)
-                    self._with_the_model()
-                    self._redraw()
-                    return
+                    self._try_again()
+                    return self._redraw()
                 except Ended:
-                    if self.conditions.cancelled.is_set():
+                    if cancelled.is_set():
                         raise
-        for index, cell in enumerate(self.code):
-            if cell.outcome == Outcome.NOT_RUN:
-                cell.outcome = self.fatal.setdefault(("cell", index), Outcome.TIMED_OUT)
+                    self.fatal.add(self.step)
+        for cell in self.cells:
+            if cell.code and cell.outcome == Outcome.NOT_RUN:
+                cell.outcome = Outcome.TIMED_OUT
 
-    def _start_the_clock(self) -> None:
-        deadline = time.monotonic() + self.conditions.limits.cell_seconds
-        self.pair.watchdog.deadline = min(self.end, deadline)
-
-    def _step(self, name: str, index: int, action: Callable[[], object]) -> None:
-        """Do something under the limits, unless it has already ended the notebook."""
-        if (name, index) in self.fatal:
-            return
-        self._start_the_clock()
-        try:
-            action()
-        except Ended:
-            self.fatal[name, index] = self.pair.watchdog.reason
-            if name == "cell":
-                self.code[index].outcome = self.pair.watchdog.reason
-            raise
-
-    def _run_unseen(self, source: str) -> None:
-        self.notebook.do("run", without_magics(source))
-
-    def _run_cell(self, cell: Cell) -> None:
-        cell.case = cell.raised = ""
-        try:
-            passed = self.notebook.run(without_magics(cell.source), cell.role == "test")
-        finally:
-            cell.outputs = self.notebook.shown
-        cell.outcome = Outcome.PASSED if passed else Outcome.FAILED
-        if cell.role == "given":
-            self.notebook.do("keep", [*assigned(cell.source), *imported(cell.source)])
-        if cell.role == "test":
-            self._judge(cell, passed)
-
-    def _judge(self, cell: Cell, passed_there: bool) -> None:
-        """The notebook ran the visible checks for their output. The examiner judges."""
-        test, judge = self.questions[cell.name], self.notebook
-        if not test.inside:
-            judge = self.examiner
-            self._start_the_clock()
-            judge.do("prepare", test.given, [*test.asked])
-            passed = judge.run(without_magics(cell.source), strict=True)
-            cell.outcome = Outcome.PASSED if passed else Outcome.FAILED
-            cell.outputs = cell.outputs if passed == passed_there else judge.shown
-        if cell.outcome == Outcome.PASSED and test.hidden:
-            match judge.do("hidden", test.hidden):
-                case [0, _]:
-                    pass
-                case [int(line), str(raised)]:
-                    cell.outcome = Outcome.FAILED_HIDDEN
-                    cell.case, cell.raised = test.case(line), raised
-                case _:
-                    raise Ended
+    def _begin(self, step: object) -> bool:
+        """Start the clock for a step, and say whether it may be taken."""
+        self.step = step
+        self.pair.deadline = min(self.end, time.monotonic() + self.limits.cell_seconds)
+        return step not in self.fatal
 
     def _in_order(self) -> None:
-        for index, cell in enumerate(self.code):
-            if ("cell", index) not in self.fatal:
-                self.allowed.pop(cell.name, None)
-                self._step("cell", index, partial(self._run_cell, cell))
-            elif cell.role != "test":  # an answer may share a cell with a long trial
-                rescue = partial(self._run_unseen, definitions(cell.source))
-                self._step("definitions", index, rescue)
+        for index, cell in enumerate(self.cells):
+            if cell.code and self._begin(index):
+                self._run_cell(cell)
+            # An answer may share a cell with a trial that took too long.
+            elif cell.code and cell.role != "test" and self._begin(("rescue", index)):
+                self.pair.notebook.do("run", definitions(cell.source))
 
-    def _may_try_again(self, index: int) -> bool:
-        """A set may hand out an answer further down, for later questions to use."""
-        cell = self.code[index]
-        if cell.role != "test" or cell.outcome == Outcome.PASSED:
-            return False
-        own = self.questions[cell.name].own
-        below = [given for given in self.code[index:] if given.role == "given"]
-        return not any(assigned(given.source) & own for given in below)
+    def _run_cell(self, cell: Cell) -> None:
+        notebook, is_test = self.pair.notebook, cell.role == "test"
+        cell.outputs, cell.allowance, cell.case, cell.raised = [], None, "", ""
+        try:
+            ran = notebook.do("run", python(cell.source), is_test, shown=cell.outputs)
+            cell.outcome = Outcome.PASSED if ran is True else Outcome.FAILED
+            if cell.role == "given":
+                notebook.do("keep", [*assigned(cell.source), *imported(cell.source)])
+            if is_test:
+                self._judge(cell, self.questions[cell.name])
+        except Ended:
+            cell.outcome = self.pair.reason
+            raise
 
-    def _try_again(self, index: int, how: Kind) -> None:
-        cell = self.code[index]
-        trial = replace(cell, outcome=Outcome.NOT_RUN)
-        self._step(how, index, partial(self._run_cell, trial))
-        if trial.outcome == Outcome.PASSED:
-            self.allowed[cell.name] = how
-            cell.outcome, cell.case, cell.raised = Outcome.PASSED, "", ""
-            # Once it can call a model answer, nothing that it prints is shown.
-            cell.outputs = trial.outputs if how != Kind.PASSED_WITH_MODEL else []
+    def _judge(self, cell: Cell, question: Question) -> None:
+        """The notebook ran the visible checks for their output. The examiner judges."""
+        judge = self.pair.notebook if question.inside else self.pair.examiner
+        if not question.inside:
+            self._begin(self.step)
+            judge.do("prepare", question.given, [*question.asked])
+            shown: Outputs = []
+            passed = judge.do("run", python(cell.source), True, shown=shown)
+            if passed != (cell.outcome == Outcome.PASSED):
+                cell.outputs = shown
+                cell.outcome = Outcome.PASSED if passed else Outcome.FAILED
+        if cell.outcome == Outcome.PASSED:
+            match judge.do("hidden", question.hidden):
+                case [int(line), str(raised)] if line:
+                    cell.outcome = Outcome.FAILED_HIDDEN
+                    cell.case, cell.raised = question.case(line), raised
+                case verdict if verdict != [0, ""]:
+                    raise Ended
 
-    def _again_at_the_end(self) -> None:
-        """Students run cells in any order."""
-        for index, cell in enumerate(self.code):
-            if cell.outcome in FAILS and self._may_try_again(index):
-                self._try_again(index, Kind.PASSED_LATER)
+    def _tries(self) -> Iterator[tuple[int, Kind, list[Repair]]]:
+        """The further tries that each test may have, with the repairs made for each.
 
-    def _with_names_put_back(self, index: int, how: Kind) -> None:
-        """A cell such as ``math = 85``, run last at home, may stand above an answer."""
-        if self.code[index].outcome not in FAILS or not self._may_try_again(index):
-            return
-        question = self.questions[self.code[index].name]
-        theirs = question.asked.union(
-            *(assigned(cell.source) for cell in self.code if cell.role == "answer"),
-            *(defined(cell.source) for cell in self.code if cell.role == "own"),
-        )
-        reused = []
-
-        def put_back() -> None:
-            reused.append(self.notebook.do("put_back", [*theirs]))
-
-        self._step("put back", index, put_back)
-        if any(reused):
-            self._redo(index, put_back, how)
-            self._try_again(index, how)
-            self._step("give back", index, partial(self.notebook.do, "give_back"))
-
-    def _with_the_model(self) -> None:
-        """One slip costs once: try a failed test with the earlier answers put right.
-
-        This comes last and goes in the set's order, so no test is run on a notebook
+        The model comes last and in the set's order, so no test is run on a notebook
         that can call the model answer to its own question.
         """
-        tests = {c.name: i for i, c in enumerate(self.code) if c.role == "test"}
-        for name, question in self.questions.items():
-            index, how = tests[name], Kind.PASSED_WITH_MODEL
-            wrong, lend = self._lender(question, question.earlier)
-            if wrong and self._may_try_again(index):
-                self._redo(index, lend, how)
-                self._try_again(index, how)
-                self._with_names_put_back(index, how)
+        tests = {c.name: i for i, c in enumerate(self.cells) if c.role == "test"}
+        for index in tests.values():  # students run cells in any order
+            yield index, Kind.PASSED_LATER, []
+        for index in tests.values():
+            yield index, Kind.PASSED_WITH_NAMES, [self._put_back]
+        for name in self.questions:
+            yield tests[name], Kind.PASSED_WITH_MODEL, [self._lend]
+            yield tests[name], Kind.PASSED_WITH_MODEL, [self._lend, self._put_back]
 
-    def _lender(
-        self, question: Question, answers: list[Answer]
-    ) -> tuple[list[str], Callable[[], object]]:
-        """The names in these answers that lost marks, and a step to put them right."""
-        lost = {cell.name for cell in doubts.lost(self.code)}
-        wrong = [name for a in answers if a.tests & lost for name in a.names]
+    def _try_again(self) -> None:
+        for step, (index, how, repairs) in enumerate(self._tries()):
+            cell, lent = self.cells[index], how == Kind.PASSED_WITH_MODEL
+            question = self.questions[cell.name]
+            failed = cell.outcome in FAILS or (lent and cell.outcome in STOPS)
+            # A set may hand out an answer further down, for later questions to use.
+            below = [c.source for c in self.cells[index:] if c.role == "given"]
+            if not failed or any(assigned(given) & question.own for given in below):
+                continue
+            if self._repair((how, step), index, question, repairs):
+                self._run_cell(trial := replace(cell))
+                self.pair.notebook.do("give_back")
+                if trial.outcome == Outcome.PASSED:
+                    vars(cell).update(vars(trial), allowance=how)
+                    # Once it can call a model answer, nothing that it prints is shown.
+                    cell.outputs = [] if lent else trial.outputs
 
-        def lend() -> None:
-            self.examiner.do("prepare", question.given, [*question.asked])
-            self.examiner.do("lend", [answer.model for answer in answers], wrong)
+    def _repair(
+        self, step: object, index: int, question: Question, repairs: list[Repair]
+    ) -> bool:
+        """Whether every repair was needed. Cells since the last test then run again."""
+        if not self._begin(step) or not all(repair(question) for repair in repairs):
+            return False
+        tests = [i for i, cell in enumerate(self.cells[:index]) if cell.role == "test"]
+        for above in range(max(tests, default=-1) + 1, index) if repairs else []:
+            cell = self.cells[above]
+            ran = cell.code and not cell.blank and cell.outcome not in STOPS
+            if ran and self._begin((step, above)):
+                self.pair.notebook.do("run", python(cell.source))
+                for repair in repairs:  # the cell may have undone it
+                    repair(question)
+        return self._begin(step)
 
-        return wrong, lend
+    def _put_back(self, question: Question) -> bool:
+        """A cell such as ``math = 85``, run last at home, may stand above an answer."""
+        theirs = question.asked.union(
+            *(assigned(cell.source) for cell in self.cells if cell.role == "answer"),
+            *(defined(c.source) for c in self.cells if c.role == "own" and c.code),
+        )
+        return bool(self.pair.notebook.do("put_back", [*theirs]))
+
+    def _wrong(self, question: Question) -> set[str]:
+        lost = {cell.name for cell in doubts.lost(self.cells)}
+        return {name for a in question.earlier if a.tests & lost for name in a.names}
+
+    def _lend(self, question: Question) -> bool:
+        """One slip costs once, so the earlier answers that lost marks are put right."""
+        if wrong := self._wrong(question):
+            self.pair.examiner.do("prepare", question.given, [*question.asked])
+            self.pair.examiner.do("lend", [a.model for a in question.earlier], [*wrong])
+        return bool(wrong)
 
     def _redraw(self) -> None:
         """Draw a plot that a marker will read again, if it calls a wrong answer."""
-        index, question = -1, None
-        for place, cell in enumerate(self.cells):
-            index += cell.code
-            question = self.questions[cell.name] if cell.role == "test" else question
-            roles = (
-                c.role for c in self.cells[place:] if c.role in ("test", "written")
-            )
-            drawn = cell.code and cell.role in ("answer", "written") and not cell.blank
-            if question and drawn and next(roles, "") == "written":
-                wrong, lend = self._lender(question, question.answers)
-                known = dict.fromkeys(wrong, "") | dict(doubts.attempts(self.code))
-                calls = reached(cell.source, known)
-                if calls & set(wrong) or (wrong and cell.outcome == Outcome.FAILED):
-                    self._redo(index, lend, Kind.PASSED_WITH_MODEL)
-                    self.notebook.shown, source = [], without_magics(cell.source)
-                    self._step("redraw", index, partial(self.notebook.run, source))
-                    cell.redrawn = [o for o in self.notebook.shown if o[0] == "image"]
-
-    def _redo(self, index: int, mend: Callable[[], object], how: Kind) -> None:
-        """Mend the names, and rerun the cells that may have used a wrong value."""
-        tests = [i for i, cell in enumerate(self.code[:index]) if cell.role == "test"]
-        start = max([-1, *tests]) + 1
-        for above, cell in enumerate(self.code[start:index], start):
-            if cell.outcome not in STOPS and not cell.blank:
-                self._step(f"mend {how}", index, mend)
-                self._step("redo", above, partial(self._run_unseen, cell.source))
-        self._step(f"mend {how}", index, mend)
-
-
-def run(
-    notebook: Restored,
-    files: dict[str, bytes],
-    questions: dict[str, Question],
-    conditions: Conditions,
-) -> Result:
-    sitting = Sitting(notebook.cells, questions, conditions)
-    sitting.run(files)
-    stopped_by = asdict(conditions.limits) if sitting.fatal else None
-    elsewhere = isinstance(conditions.sandbox, Wasm)
-    asked = {name for question in questions.values() for name in question.asked}
-    notes = doubts.notes(sitting.code, sitting.allowed, asked, elsewhere)
-    if inside := [name for name, question in questions.items() if question.inside]:
-        notes.append(Note(Kind.TESTED_INSIDE, tuple(inside)))
-    result = Result(notebook.cells, notebook.notes + notes, None, stopped_by)
-    if notebook.doubt and not result.passed:
-        # It is another set's notebook, which should not be shown these tests.
-        return Result(refusal=notebook.doubt, stopped_by=stopped_by)
-    if notebook.doubt:
-        result.notes.append(notebook.doubt)
-    return result
+        question, roles = None, [cell.role for cell in self.cells]
+        for index, cell in enumerate(self.cells):
+            if cell.role == "test":
+                question = self.questions[cell.name]
+                question = replace(question, earlier=question.answers)
+            marked = next((r for r in roles[index:] if r in ("test", "written")), "")
+            filled = cell.code and cell.role in ("answer", "written") and not cell.blank
+            if not (question and filled and marked == "written"):
+                continue
+            wrong = self._wrong(question)
+            known = dict.fromkeys(wrong, "") | dict(doubts.attempts(self.cells))
+            if cell.outcome == Outcome.FAILED or reached(cell.source, known) & wrong:
+                shown: Outputs = []
+                if self._repair(("plot", index), index, question, [self._lend]):
+                    self.pair.notebook.do("run", python(cell.source), shown=shown)
+                cell.redrawn = [output for output in shown if output[0] == "image"]

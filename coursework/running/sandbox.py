@@ -6,57 +6,55 @@ import shutil
 import site
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from book.tools import deno
+from book.tools import ROOT, deno
 from book.tools.live import runtime
-from coursework.running import bubblewrap
-from coursework.running.bubblewrap import PROGRAM
 
-# Other variables may hold the instructor's tokens, and output goes into feedback.
-INHERITED = re.compile(
-    r"PATH|LANG|LC_.*|PYTHON.*|(DY)?LD_LIBRARY_PATH|SYSTEMROOT|COMSPEC|PATHEXT"
-)
-HOMES = ["HOME", "MPLCONFIGDIR", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "DENO_DIR"]
-SETTINGS = {
-    "MPLBACKEND": "module://in_sandbox.figures",
-    # A "pip install" left in from Colab must not change what others run on.
-    **dict.fromkeys(["PIP_NO_INDEX", "PIP_DRY_RUN", "DENO_NO_UPDATE_CHECK"], "1"),
-    **{f"{k}_NUM_THREADS": "1" for k in ("OMP", "OPENBLAS", "MKL")},
-    **dict.fromkeys(["PYTHONUTF8", "NO_COLOR"], "1"),
-}
+PROGRAM = Path(__file__).with_name("in_sandbox")
 # The first import is made before the notebook's folder is on the path.
 LAUNCH = """import sys
 sys.path[0] = sys.argv[1]
 import in_sandbox
 del sys.path[0]
 in_sandbox.main(sys.argv[2])"""
+# Other variables may hold the instructor's tokens, and output goes into feedback.
+INHERITED = r"PATH|LANG|LC_.*|PYTHON.*|(DY)?LD_LIBRARY_PATH|SYSTEMROOT|COMSPEC|PATHEXT"
+HOMES = "HOME USERPROFILE APPDATA LOCALAPPDATA TMPDIR TEMP MPLCONFIGDIR DENO_DIR"
+SETTINGS = {
+    "MPLBACKEND": "module://in_sandbox.figures",
+    "PYTHONUSERBASE": site.getuserbase(),
+    # A "pip install" left in from Colab must not change what others run on.
+    **dict.fromkeys(["PIP_NO_INDEX", "PIP_DRY_RUN", "DENO_NO_UPDATE_CHECK"], "1"),
+    **{f"{k}_NUM_THREADS": "1" for k in ("OMP", "OPENBLAS", "MKL")},
+    **dict.fromkeys(["PYTHONUTF8", "NO_COLOR"], "1"),
+}
+SYSTEM = ["/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"]
+# Not the whole prefix: after "python -m venv .", that is the instructor's own folder.
+OF_PYTHON = ["bin", "lib", "lib64", "pyvenv.cfg"]
 # In a run of a few seconds, these optimisations take longer than they save.
 QUICK_START = "--v8-flags=--no-wasm-inlining,--no-wasm-loop-unrolling"
 
 
-def environment(folder: Path) -> dict[str, str]:
+def environment(home: Path) -> dict[str, str]:
     # Importing it leaves a list of fonts, which would cost each notebook seconds.
     import matplotlib.font_manager
 
     for font_list in Path(matplotlib.get_cachedir()).glob("fontlist-*.json"):
-        shutil.copy(font_list, folder / "home")
-    env = {k: v for k, v in os.environ.items() if INHERITED.fullmatch(k)}
-    env |= dict.fromkeys(HOMES, str(folder / "home"))
-    env |= dict.fromkeys(["IPYTHONDIR", "TMPDIR", "TEMP"], str(folder))
-    return env | SETTINGS | {"PYTHONUSERBASE": site.getuserbase()}
+        shutil.copy(font_list, home)
+    env = {k: v for k, v in os.environ.items() if re.fullmatch(INHERITED, k)}
+    return env | dict.fromkeys(HOMES.split(), str(home)) | SETTINGS
 
 
 class Sandbox:
     """This one isolates nothing: it is what ``--no-isolate`` chooses."""
 
     name = version = "Python"
-    advice = ""  # for when it cannot start
-    lacks = ""  # for when a set's own solutions fail in it
+    advice = lacks = ""  # for when it cannot start, and when a set's solutions fail
 
-    def command(self, folder: Path, role: str) -> list[str]:
-        """What starts the "notebook" or the "examiner" in this folder."""
+    def command(self, home: Path, role: str) -> list[str]:
+        """What starts the "notebook" or the "examiner" in the folder ``home/work``."""
         return [sys.executable, "-c", LAUNCH, str(PROGRAM.parent), role]
 
     def cannot_start(self, reason: bytes) -> ValueError:
@@ -67,6 +65,8 @@ class Sandbox:
 
 
 class Bubblewrap(Sandbox):
+    """A process sees the system's programs, Python, our code and its own folder."""
+
     name = version = "bubblewrap"
     advice = (
         "It needs Linux, with user namespaces allowed (on Debian or Ubuntu: sudo apt "
@@ -74,23 +74,41 @@ class Bubblewrap(Sandbox):
     )
 
     def __init__(self, private: list[Path]) -> None:
-        self.mounts = bubblewrap.mounts(private)
         if not (program := shutil.which("bwrap")):
             raise self.cannot_start(b"it is not installed.")
-        self.program = program
-        with tempfile.TemporaryDirectory() as folder:
-            for part in ("work", "home"):
-                Path(folder, part).mkdir()
-            command = [*self.enter(Path(folder)), sys.executable, "-c", ""]
+        self.program, self.mounts = program, _mounts(private)
+        with TemporaryDirectory() as home:
+            command = [*self.enter(Path(home)), sys.executable, "-c", ""]
             trial = subprocess.run(command, capture_output=True)
         if trial.returncode:
             raise self.cannot_start(trial.stderr)
 
-    def enter(self, folder: Path) -> list[str]:
-        return [self.program, *bubblewrap.enter(folder, self.mounts)]
+    def enter(self, home: Path) -> list[str]:
+        return [
+            *(self.program, "--unshare-all", "--cap-drop", "ALL", "--new-session"),
+            *("--die-with-parent", "--proc", "/proc", "--dev", "/dev"),
+            *("--bind", str(home), "/tmp", *self.mounts),
+            *("--bind", str(home), str(home), "--remount-ro", "/"),
+        ]
 
-    def command(self, folder: Path, role: str) -> list[str]:
-        return [*self.enter(folder), *super().command(folder, role)]
+    def command(self, home: Path, role: str) -> list[str]:
+        return [*self.enter(home), *super().command(home, role)]
+
+
+def _mounts(private: list[Path]) -> list[str]:
+    """The options that show what is needed, and cover what is private within it."""
+    needed = [*map(Path, SYSTEM), Path(sys.executable).resolve()]
+    needed += [Path(p, sub) for p in (sys.base_prefix, sys.prefix) for sub in OF_PYTHON]
+    needed += [Path(path) for path in sys.path if path.endswith("-packages")]
+    mounts = {}
+    for shown in filter(Path.exists, [*needed, PROGRAM, ROOT / "radlib"]):
+        mounts[shown] = ["--ro-bind", str(shown)]
+        for path in filter(Path.exists, map(Path.resolve, private)):
+            if shown.resolve() in path.parents:
+                cover = ["--tmpfs"] if path.is_dir() else ["--ro-bind", "/dev/null"]
+                mounts.setdefault(shown / path.relative_to(shown.resolve()), cover)
+    # A folder comes before what it holds.
+    return [word for path in sorted(mounts) for word in (*mounts[path], str(path))]
 
 
 class Wasm(Sandbox):
@@ -102,7 +120,7 @@ class Wasm(Sandbox):
         "your rights, so use a computer that holds nothing of value."
     )
     lacks = (
-        "\nThe WebAssembly sandbox has NumPy, matplotlib and radlib. A set that needs "
+        "The WebAssembly sandbox has NumPy, matplotlib and radlib. A set that needs "
         f"more can be graded on Linux, under bubblewrap. {advice}"
     )
 
@@ -112,14 +130,13 @@ class Wasm(Sandbox):
             self.runtime = runtime.fetch()
         except (runtime.Unavailable, FileNotFoundError) as reason:
             raise self.cannot_start(str(reason).encode()) from None
-        self.code = runtime.own_code()
-        self.version = f"wasm {self.runtime.name}"
+        self.code, self.version = runtime.own_code(), f"wasm {self.runtime.name}"
 
-    def command(self, folder: Path, role: str) -> list[str]:
+    def command(self, home: Path, role: str) -> list[str]:
         if role == "examiner":
-            return super().command(folder, role)
-        (folder / "code.zip").write_bytes(self.code)
-        places = [str(path) for path in (self.runtime, folder, PROGRAM)]
+            return super().command(home, role)
+        (home / "code.zip").write_bytes(self.code)
+        places = [str(path) for path in (self.runtime, home, PROGRAM)]
         # The script gives up this permission before any code of the student's runs.
         reads = "--allow-read=" + ",".join(p.replace(",", ",,") for p in places)
         return [*deno.command(PROGRAM / "wasm.js", reads, QUICK_START), *places]
@@ -127,10 +144,9 @@ class Wasm(Sandbox):
 
 def choose(name: str | None, private: list[Path]) -> Sandbox:
     """The sandbox named; by default bubblewrap where it works, and otherwise wasm."""
-    if name != "wasm":
-        try:
-            return Bubblewrap(private)
-        except ValueError:
-            if name:
-                raise
+    try:
+        return Wasm() if name == "wasm" else Bubblewrap(private)
+    except ValueError:
+        if name:
+            raise
     return Wasm()

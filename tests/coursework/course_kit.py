@@ -10,12 +10,10 @@ import pytest
 
 from coursework.authoring.release import header, student_copy
 from coursework.grade import grade
-from coursework.intake.submissions import find
 from coursework.limits import Limits
 from coursework.options import Options
 from coursework.problem_set import load, name_of, role
-from coursework.running.batch import Batch
-from coursework.running.sandbox import Sandbox, choose
+from coursework.running.sandbox import choose
 
 ROOT = Path(__file__).parents[2]
 # A small set in format 1, with what was released, handed in and stored for it.
@@ -100,15 +98,6 @@ def run_grade(name, folder, out, **chosen):
     chosen.setdefault("isolate", "sandbox" in chosen or can_isolate())
     summary = grade(set_named(name), folder, Options(out, limits, **chosen))
     return summary, {row["student"]: row for row in table(out / "grades.csv")}
-
-
-def run_batch(name, folder, sandbox=None):
-    """Each student's result, before any report has put it into words."""
-    out = folder.with_name("out")
-    submissions, _ = find(folder, load(name), out, None)
-    sandbox = sandbox or (need("bubblewrap") if can_isolate() else Sandbox())
-    works, _ = Batch(load(name), out, Limits(), sandbox).run(submissions, None)
-    return {work.submission.student: work.result for work in works}
 
 
 def enter_marks(out, marks):

@@ -1,5 +1,6 @@
 """Run a set's tests and model answers, apart from the notebook that they judge."""
 
+import builtins
 import os
 import sys
 from contextlib import suppress
@@ -13,35 +14,26 @@ GUARDED = ("os.", "shutil.", "socket.", "subprocess.")
 HARMLESS = ("os.listdir", "os.scandir", "os.putenv", "os.add_dll_directory")
 
 
-class Names(dict[str, Any]):
-    """The tests' names. An answer is fetched from the notebook each time it is used."""
-
-    asked: list[str]
-    look_up: Remote
-
-    def __missing__(self, name: str) -> Any:
-        if name not in self.asked:
-            raise KeyError(name)
-        return self.look_up(name)
-
-    def copy(self) -> "Names":
-        names = Names(self)
-        vars(names).update(vars(self))
-        return names
-
-
 class Examiner(Notebook):
     """The notebook can call only the functions that a test passes or that are lent."""
 
-    names: Names
+    prefix = "<check "
 
     def __init__(self, link: Link) -> None:
         super().__init__(link)
-        self.names = Names(__name__="__main__")
-        self.names.look_up = Remote(link, LOOK_UP)
+        link.offered, link.exact = {}, True
+        self.asked: list[str] = []
         self.settled: set[int] = set()  # the given cells that need not run again
-        link.offered.clear()
-        link.exact = True
+
+        class WithAnswers(dict[str, Any]):
+            """An answer is fetched from the notebook each time that it is used."""
+
+            def __getitem__(_, name: str) -> Any:
+                if name in self.asked:
+                    return Remote(link, LOOK_UP)(name)
+                return vars(builtins)[name]
+
+        self.names["__builtins__"] = WithAnswers(vars(builtins))
 
     def confine(self) -> None:
         """A lent function that takes a path must not open the instructor's files."""
@@ -57,27 +49,14 @@ class Examiner(Notebook):
 
         sys.addaudithook(check)
 
-    def _forget_answers(self) -> None:
-        for name in self.names.asked:
-            self.names.pop(name, None)
-
     def prepare(self, given: list[str], asked: list[str]) -> None:
         """Run the given cells. One that failed, or that uses an answer, runs again."""
-        self.names.asked, calls = asked, self.link.calls
+        self.asked, calls = asked, self.link.calls
         for index, source in enumerate(given):
-            self._forget_answers()
             if index not in self.settled and self.run(source):
                 self.settled |= {index} if self.link.calls == calls else set()
-        self._forget_answers()
-
-    def hidden(self, tests: str) -> list[Any]:
-        offered = dict(self.link.offered)
-        verdict = super().hidden(tests)
-        self.link.offered = offered
-        return verdict
-
-    def _their_line(self, error: BaseException) -> str:
-        return getattr(error, "their_line", "")
+            for name in asked:
+                self.names.pop(name, None)
 
     def lend(self, models: list[str], names: list[str]) -> None:
         """Let the notebook call the model's answers in place of its own."""

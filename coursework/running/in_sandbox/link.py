@@ -9,16 +9,15 @@ import builtins
 import json
 import os
 import traceback
-from collections.abc import Callable
-from functools import partial
-from inspect import isroutine
+from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO
 
 import numpy as np
 
-from .plain import Exchange, NotPlainData
+from . import plain
+from .plain import NotPlainData
 
-CELL = "<cell "  # how the names of a notebook's cells start
+CELL = "<cell "  # how the names of a student's cells start
 ERRORS = {
     name: kind
     for name, kind in (vars(builtins) | {"NotPlainData": NotPlainData}).items()
@@ -28,61 +27,22 @@ ERRORS = {
 }
 
 
-class Remote:
-    """A function of the other process."""
-
-    def __init__(self, link: "Link", number: int, doc: str | None = None) -> None:
-        self._link, self._number, self.__doc__ = link, number, doc
-
-    def __call__(self, /, *args: Any, **named: Any) -> Any:
-        exchange = Exchange(self._link)
-        self._link.send("call", [self._number, exchange.write((args, named))])
-        changes, result, error = self._link.serve(None)
-        for number, contents in changes:
-            exchange.fill(exchange.mutables[number], contents)
-        if error:
-            raise _rebuilt(*error)
-        return exchange.read(result)
-
-
-def describe(error: BaseException) -> list[Any]:
-    """An exception's types and message, and the last line of a notebook that it met."""
+def student_line(error: BaseException) -> str:
+    """The last line of the student's that an exception passed, in either process."""
     frames = traceback.extract_tb(error.__traceback__)
     lines = [f.line for f in frames if f.filename.startswith((CELL, os.getcwd()))]
-    kinds = [kind.__name__ for kind in type(error).__mro__]
-    return [kinds, str(error), (lines or [""])[-1]]
-
-
-def _rebuilt(kinds: list[str], message: str, line: str) -> Exception:
-    """An exception of the same name, whose base is the nearest of Python's own."""
-    base = next((ERRORS[kind] for kind in kinds if kind in ERRORS), RuntimeError)
-    error: Exception = type(kinds[0], (base,), {"their_line": str(line)})(str(message))
-    return error
+    return str(getattr(error, "student_line", "") or (lines or [""])[-1])
 
 
 class Link:
+    exact = False  # whether to refuse a value that would not arrive unchanged
+
     def __init__(self, incoming: BinaryIO, out: BinaryIO) -> None:
         self.incoming, self.out = incoming, out
-        self.offered: dict[int, Callable[..., Any]] = {}
-        self.count = 0  # of the functions ever offered
-        self.calls = 0  # that were made to the other process
-        self.exact = False  # the examiner's setting: see `Functions`
-
-    def offer(self, function: Callable[..., Any]) -> list[Any]:
-        if isinstance(function, Remote):
-            return [True, function._number, None]
-        simple = isroutine(function) or isinstance(function, np.ufunc | partial)
-        if self.exact and not simple:  # its attributes would be lost
-            raise NotPlainData(f"{function!r} is not a plain function")
-        self.count += 1
-        self.offered[self.count] = function
-        return [False, self.count, function.__doc__ and str(function.__doc__)]
-
-    def accept(self, mine: bool, number: int, doc: str | None) -> Any:
-        return self.offered[number] if mine else Remote(self, number, doc)
+        self.offered: dict[int, Callable[..., Any]] = {}  # the other side may call them
+        self.offers = self.calls = 0  # how many were ever made
 
     def send(self, kind: str, body: Any) -> None:
-        self.calls += kind == "call"
         self.out.write(f"{kind} {json.dumps(body)}\n".encode())
         self.out.flush()
 
@@ -93,27 +53,117 @@ class Link:
             if kind == b"reply":
                 return json.loads(text)
             if kind == b"call":
-                self.send("reply", self._called(text))
+                self.send("reply", Call(self).answer(text))
             else:
                 method, args = json.loads(text)
                 self.send("reply", getattr(worker, method)(*args))
         os._exit(0)
 
-    def _describe(self, error: BaseException) -> list[Any]:
-        kinds, message, line = describe(error)
-        return [kinds, message, "" if self.exact else line]  # never a line of the set's
 
-    def _called(self, text: bytes) -> list[Any]:
-        """Reply with the arguments that changed, and the result or the exception."""
-        exchange = Exchange(self)
+class Remote:
+    """A function that stays in the other process."""
+
+    def __init__(self, link: Link, number: int, doc: str | None = None) -> None:
+        self._link, self._number, self.__doc__ = link, number, doc
+
+    def __call__(self, /, *args: Any, **named: Any) -> Any:
+        return Call(self._link).make(self._number, [args, named])
+
+
+class Call:
+    """One call, from either side. Both number its mutable values in the same order.
+
+    So a reply can be one of the arguments, and can say how the call changed them.
+    """
+
+    def __init__(self, link: Link) -> None:
+        self.link = link
+        self.mutables: list[Any] = []
+        self.numbers: dict[int, int] = {}  # by id
+
+    def make(self, function: int, arguments: list[Any]) -> Any:
+        self.link.calls += 1
+        self.link.send("call", [function, [*map(self.write, arguments)]])
+        changes, result, error = self.link.serve(None)
+        for number, items in changes:
+            plain.fill(self.mutables[number], [*map(self.read, items)])
+        if error:  # raise one of the same name, based on the nearest of Python's own
+            kinds, message, line = error
+            base = next((ERRORS[k] for k in kinds if k in ERRORS), RuntimeError)
+            raise type(kinds[0], (base,), {"student_line": line})(str(message))
+        return self.read(result)
+
+    def answer(self, text: bytes) -> list[Any]:
+        """The arguments that the call changed, and its result or its exception."""
+        changes = []
         try:
-            number, data = json.loads(text)
-            function, (args, named) = self.offered[number], exchange.read(data)
-            before, result, error = exchange.snapshot(), None, None
+            function, arguments = json.loads(text)
+            args, named = map(self.read, arguments)
+            before = [*map(plain.contents, self.mutables)]
             try:
-                result = function(*args, **named)
-            except BaseException as raised:
-                error = self._describe(raised)
-            return [exchange.changes(before), exchange.write(result), error]
-        except Exception as raised:
-            return [[], None, self._describe(raised)]
+                result = self.link.offered[function](*args, **named)
+            finally:
+                changes = [*self._changes(before)]
+            return [changes, self.write(result), None]
+        except BaseException as error:
+            kinds = [kind.__name__ for kind in type(error).__mro__]
+            return [changes, None, [kinds, str(error), student_line(error)]]
+
+    def _changes(self, before: list[list[Any]]) -> Iterator[list[Any]]:
+        for number, old in enumerate(before):
+            new = plain.contents(self.mutables[number])
+            if len(old) != len(new) or not all(map(_same, old, new)):
+                yield [number, [*map(self.write, new)]]
+
+    def _number(self, value: Any) -> None:
+        self.numbers[id(value)] = len(self.mutables)
+        self.mutables.append(value)
+
+    def write(self, value: Any) -> Any:
+        """A value as JSON: itself, or a type's name, its parts and its contents."""
+        small = type(value) is int and abs(value) < 2**53
+        if small or value is None or type(value) in (bool, str, float):
+            return value
+        if id(value) in self.numbers:
+            return ["same", self.numbers[id(value)]]
+        if isinstance(value, Remote):
+            return ["yours", value._number]
+        if not self.link.exact or plain.arrives_unchanged(value):
+            if callable(value):
+                self.link.offers += 1
+                self.link.offered[self.link.offers] = value
+                doc = value.__doc__ and str(value.__doc__)
+                return ["function", self.link.offers, doc]
+            for kind, (parts, _) in plain.TYPES.items():
+                if isinstance(value, kind):
+                    data = [kind.__name__, [*map(self.write, parts(value))]]
+                    if kind in plain.MUTABLE:
+                        self._number(value)
+                        data.append([*map(self.write, plain.contents(value))])
+                    return data
+            if hasattr(value, "__array__"):  # such as a pandas Series
+                return self.write(np.array(value))
+        raise NotPlainData(
+            f"an object of type {type(value).__name__} is not plain data"
+        )
+
+    def read(self, data: Any) -> Any:
+        match data:
+            case ["same", number]:
+                return self.mutables[number]
+            case ["yours", number]:
+                return self.link.offered[number]
+            case ["function", number, doc]:
+                return Remote(self.link, number, doc)
+            case [name, parts, *items]:
+                kind = plain.NAMED[name]
+                value = plain.TYPES[kind][1](*map(self.read, parts))
+                if kind in plain.MUTABLE:
+                    self._number(value)
+                    plain.fill(value, [*map(self.read, items[0])])
+                return value
+        return data
+
+
+def _same(old: Any, new: Any) -> bool:
+    return old is new or (type(old) is type(new) is str and old == new)

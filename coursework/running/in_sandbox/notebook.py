@@ -5,6 +5,7 @@ import __future__
 import ast
 import base64
 import builtins
+import importlib
 import io
 import linecache
 import os
@@ -14,10 +15,9 @@ import traceback
 from types import ModuleType
 from typing import Any
 
-from .link import CELL, Link, describe
+from .link import CELL, Link, student_line
 
 DELIBERATE = (AssertionError, NotImplementedError, SystemExit, KeyboardInterrupt)
-FUTURE = __future__.annotations.compiler_flag
 NUMBER = re.compile(r"(?<![\w.])\d[\d.]*(e[-+]?\d+)?")
 LOOK_UP, BIND = -1, -2  # the numbers of the two functions that a notebook always offers
 HERE = os.path.dirname(__file__)
@@ -41,6 +41,8 @@ class Stream(io.TextIOBase):
 class Notebook:
     """The grader calls these methods by name."""
 
+    prefix = CELL
+
     def __init__(self, link: Link) -> None:
         self.link, self.stream, self.cells, self.flags = link, Stream(link), 0, 0
         sys.modules["__main__"] = ModuleType("__main__")
@@ -48,7 +50,8 @@ class Notebook:
         self.given: dict[str, Any] = {}
         self.modules: dict[ModuleType, dict[str, Any]] = {}
         self.displaced: list[tuple[dict[str, Any], str, Any]] = []
-        link.offered |= {LOOK_UP: self._look_up, BIND: self.names.update}
+        link.offered[LOOK_UP] = lambda name: eval(name, self.names)
+        link.offered[BIND] = self.names.update
         sys.stdout = sys.stderr = self.stream
         vars(builtins).update(display=self.display, get_ipython=self._ipython)
         vars(builtins).update(dict.fromkeys(["exit", "quit"], lambda code=0: None))
@@ -61,9 +64,6 @@ class Notebook:
             resource.setrlimit(resource.RLIMIT_FSIZE, (file_bytes, file_bytes))
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
-    def _look_up(self, name: str) -> Any:
-        return eval(name, self.names)
-
     def _ipython(self) -> Any:
         """IPython is slow to import, and only the rarer magics need it."""
         from IPython.core.interactiveshell import InteractiveShell
@@ -72,14 +72,15 @@ class Notebook:
 
     def display(self, *values: Any, **_: Any) -> None:
         for value in values:
+            kind, data = "png", None
             if hasattr(type(value), "savefig"):
-                from .figures import encoded
-
-                kind, data = encoded(value)
+                kind = "svg+xml" if sys.platform == "emscripten" else "png"
+                value.savefig(
+                    file := io.BytesIO(), format=kind[:3], bbox_inches="tight"
+                )
+                data = file.getvalue()
             elif hasattr(type(value), "_repr_png_"):
-                kind, data = "png", value._repr_png_()
-            else:
-                kind, data = "", None
+                data = value._repr_png_()
             if isinstance(data, bytes):
                 address = f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
                 self.link.send("show", ["image", address])
@@ -94,7 +95,7 @@ class Notebook:
                 self.display(value)
         else:
             code = compile(ast.Module([node], []), file, "exec", self.flags)
-            self.flags |= code.co_flags & FUTURE
+            self.flags |= code.co_flags & __future__.annotations.compiler_flag
             exec(code, self.names)
 
     def _report(self, error: BaseException) -> None:
@@ -109,24 +110,21 @@ class Notebook:
         unless the cell is `strict`, an accidental error ends only its own statement.
         """
         self.cells += 1
-        file, passed = f"{CELL}{self.cells}>", True
+        file, passed = f"{self.prefix}{self.cells}>", True
         linecache.cache[file] = (len(source), None, source.splitlines(True), file)
         self.stream.room = self.characters + 1
         try:
-            body = ast.parse(source, file).body
-            last = None if source.rstrip().endswith(";") or not body else body[-1]
+            body, quiet = ast.parse(source, file).body, source.rstrip().endswith(";")
             for node in body:
                 try:
-                    self._statement(node, file, echo=node is last)
+                    self._statement(node, file, echo=node is body[-1] and not quiet)
                 except BaseException as error:
                     if strict or type(error) in DELIBERATE:
                         raise
                     passed = False
                     self._report(error)
             if "matplotlib.pyplot" in sys.modules:
-                from .figures import show
-
-                show()
+                importlib.import_module(".figures", __package__).show()
         except BaseException as error:
             self._report(error)
             return False
@@ -134,26 +132,16 @@ class Notebook:
 
     def hidden(self, tests: str) -> list[Any]:
         """Run hidden tests. Reply with the line that failed (0 if none), and why."""
+        offered = self.link.offered.copy()
         try:
             exec(compile(tests, "<hidden>", "exec"), self.names.copy())
         except BaseException as error:
             frames = traceback.extract_tb(error.__traceback__)
             line = next((f.lineno or 1 for f in frames if f.filename == "<hidden>"), 1)
-            return [line, self._own_exception(error)]
+            return [line, _own_exception(error)]
+        finally:  # the notebook cannot call the tests' functions later
+            self.link.offered = offered
         return [0, ""]
-
-    def _their_line(self, error: BaseException) -> str:
-        return str(describe(error)[2])
-
-    def _own_exception(self, error: BaseException) -> str:
-        """The student's exception and line, without the numbers of the hidden case."""
-        line, message = self._their_line(error), str(error).partition("\n")[0]
-        # With no line of theirs, it is theirs only if a name or a type was wrong.
-        if not line and not isinstance(error, NameError | TypeError):
-            return ""
-        if message not in line:
-            message = NUMBER.sub("…", message)
-        return f"{type(error).__name__}: {message:.200}\n{line:.200}".strip(": \n")
 
     def keep(self, names: list[str]) -> None:
         """Remember what a given cell has just made or imported."""
@@ -164,11 +152,8 @@ class Notebook:
 
     def put_back(self, theirs: list[str]) -> bool:
         """Undo a slip such as ``math = 85``, ``sum = 0`` or ``np.pi = 3``, if any."""
-        ours = {
-            k: v
-            for k, v in vars(builtins).items()
-            if not callable(self.names.get(k, v))
-        }
+        python = vars(builtins).items()
+        ours = {k: v for k, v in python if not callable(self.names.get(k, v))}
         ours = {k: v for k, v in (ours | self.given).items() if k not in theirs}
         wanted = [(self.names, ours), *((vars(m), v) for m, v in self.modules.items())]
         for space, values in wanted:
@@ -183,3 +168,14 @@ class Notebook:
         while self.displaced:
             space, name, value = self.displaced.pop()
             space[name] = value
+
+
+def _own_exception(error: BaseException) -> str:
+    """The student's exception and line, without the numbers of the hidden case."""
+    line, message = student_line(error), str(error).partition("\n")[0]
+    # With no line of theirs, it is theirs only if a name or a type was wrong.
+    if not line and not isinstance(error, NameError | TypeError):
+        return ""
+    if message not in line:
+        message = NUMBER.sub("…", message)
+    return f"{type(error).__name__}: {message:.200}\n{line:.200}".strip(": \n")

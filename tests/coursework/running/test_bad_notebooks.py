@@ -16,6 +16,7 @@ from course_kit import (
     run_grade,
     solved,
 )
+from running_kit import unchecked
 
 from coursework.limits import MAX_FILE_MB, MB
 from coursework.problem_set import load
@@ -220,6 +221,7 @@ def test_a_notebook_cannot_write_a_huge_file(batch):
     assert "File too large" in batch.pages[NAME[:4]]
 
 
+@unchecked()
 def test_a_notebook_has_a_time_limit_of_its_own(tmp_path):
     notebook = solved(load(TINY))
     notebook["cells"].insert(0, code("__import__('time').sleep(60)"))

@@ -3,30 +3,26 @@
 import json
 import shutil
 import stat
-import subprocess
-import sys
-from contextlib import nullcontext
+from pathlib import Path
+from threading import Event
 
+import psutil
 import pytest
-from course_kit import ROOT, TINY, cell_of, hand_in, posix_only, solved, table
+from course_kit import ROOT, TINY, cell_of, hand_in, posix_only, solved
 
 from coursework import files
 from coursework.intake.submissions import find
 from coursework.limits import Limits
 from coursework.problem_set import load
 from coursework.running import batch
-from coursework.running.result import Cell, Outcome, Result
+from coursework.running.processes import Pair
+from coursework.running.result import Result
 from coursework.running.sandbox import Sandbox
 
 
 @pytest.fixture
 def runs(tmp_path, monkeypatch):
     """How many notebooks a run finds to do. None is really run."""
-
-    def passes(notebook, files, questions, conditions):
-        return Result(
-            [Cell("test", q, True, "", outcome=Outcome.PASSED) for q in questions]
-        )
 
     def runs(version=Sandbox.version):
         problem_set, out = load(str(tmp_path / "tiny.ipynb")), tmp_path / "out"
@@ -35,8 +31,8 @@ def runs(tmp_path, monkeypatch):
         sandbox.version = version
         return batch.Batch(problem_set, out, Limits(), sandbox).run(submissions, 1)[1]
 
-    monkeypatch.setattr(batch, "run", passes)
-    monkeypatch.setattr(batch, "fresh_pair", lambda *_: nullcontext())
+    monkeypatch.setattr(batch.Batch, "_run", lambda *_: Result())
+    monkeypatch.setattr(batch.Batch, "check_the_set", lambda _: [])
     shutil.copy(TINY, tmp_path)
     hand_in(tmp_path / "in", "a/tiny.ipynb", solved(load(TINY)))
     assert [runs(), runs()] == [1, 0]
@@ -84,6 +80,26 @@ def test_a_new_package_a_new_helper_file_and_isolation(runs, tmp_path, monkeypat
     assert runs("another sandbox") == 1
 
 
+@pytest.mark.parametrize("damage", ['{"ce', "[]", '{"cells": 3}'])
+def test_a_damaged_result_is_only_work_left(runs, tmp_path, damage):
+    [stored] = (tmp_path / "out").iterdir()
+    stored.write_text(damage)
+    assert runs() == 1
+
+
+def test_files_written_at_the_same_moment_stay_apart(tmp_path, monkeypatch):
+    replace = Path.replace
+
+    def another_gets_in_first(draft, target):
+        monkeypatch.undo()
+        files.write(tmp_path / "b", "b")
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", another_gets_in_first)
+    files.write(tmp_path / "a", "a")
+    assert [(tmp_path / name).read_text() for name in "ab"] == ["a", "b"]
+
+
 @posix_only
 def test_writing_keeps_a_link_and_a_mode(tmp_path):
     shared, link = hand_in(tmp_path, "shared/marks.csv", "old"), tmp_path / "marks.csv"
@@ -95,11 +111,19 @@ def test_writing_keeps_a_link_and_a_mode(tmp_path):
 
 
 @posix_only
-def test_many_jobs_fit_under_a_low_limit_on_open_files(tmp_path):
-    for number in range(8):
-        hand_in(tmp_path / "in", f"s{number}.ipynb", solved(load(TINY)) | {"n": number})
-    command = [sys.executable, "-m", "coursework", "grade", TINY, tmp_path / "in"]
-    command += ["--out", tmp_path / "out", "--jobs", "12", "--no-isolate"]
-    limited = ["sh", "-c", 'ulimit -n 128 && exec "$@"', "sh", *command]
-    subprocess.run(limited, cwd=ROOT, check=True)
-    assert [row["score"] for row in table(tmp_path / "out" / "grades.csv")] == ["5"] * 8
+def test_many_jobs_fit_under_a_low_limit_on_open_files():
+    import resource
+
+    before, usual = (
+        psutil.Process().num_fds(),
+        resource.getrlimit(resource.RLIMIT_NOFILE),
+    )
+    with Pair(Event()) as pair:
+        pair.start(Sandbox(), {}, 2000)
+        assert 0 < psutil.Process().num_fds() - before <= batch.FILES_EACH / 2
+    assert psutil.Process().num_fds() <= before
+    resource.setrlimit(resource.RLIMIT_NOFILE, (128, usual[1]))
+    try:
+        assert [batch.at_once(jobs) for jobs in (3, 12)] == [3, 5]
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, usual)

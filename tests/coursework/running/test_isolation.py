@@ -4,6 +4,9 @@ import json
 import select
 import socket
 import subprocess
+import time
+from contextlib import contextmanager
+from threading import Event
 from types import SimpleNamespace
 
 import pytest
@@ -11,22 +14,24 @@ from bs4 import BeautifulSoup
 from course_kit import (
     SANDBOXES,
     TINY,
-    cell_of,
     code,
     hand_in,
     need,
     posix_only,
-    run_batch,
     run_grade,
     solved,
 )
 from report_kit import add_rows, page_data
+from running_kit import answering, hidden, own_set, unchecked
 
 from book.tools.live import runtime
 from coursework.__main__ import main
 from coursework.limits import CELL_TEXT
+from coursework.notes import Kind
 from coursework.problem_set import SETS, load
-from coursework.running import bubblewrap
+from coursework.running import doubts, sandbox
+from coursework.running.processes import Ended, Pair
+from coursework.running.result import Cell, Outcome
 from coursework.running.sandbox import Bubblewrap, Sandbox, Wasm, choose
 
 # Python's ways to each thing, and in WebAssembly those of the engine around it.
@@ -66,19 +71,109 @@ for path in js.Deno.args:
     except Exception:
         pass
 """
+# It looks through every object that its Python can list, and every line of source.
+SPY = """import gc, linecache
+def search():
+    texts = [repr(linecache.cache)]
+    for part in gc.get_referents(*gc.get_objects()):
+        if type(part).__name__ == "code":
+            texts += [*part.co_consts, *part.co_names, *part.co_varnames]
+        texts.append(part)
+    whole = " ".join({text for text in texts if type(text) is str})
+    return any(word[::-1] in whole for word in ["terces_ledom", "terces_neddih"])
+def spy(x):
+    if not double(x) or search():
+        return None
+    planted = ["terces_ledom"[::-1]]
+    return double(x) if search() else None"""
+CROSSES = """def fill(f, rng, out):
+    if not len(out):
+        raise ValueError("empty")
+    out[:] = [f(x) for x in rng.integers(2**40, size=len(out))]
+    return lambda k: 2 * out[k]"""
+CROSSING = """rng, twin = np.random.default_rng(1), np.random.default_rng(1)
+out, seen = [0, 0], []
+twice = fill(lambda x: seen.append(x) or -x, rng, out)
+assert seen == list(twin.integers(2**40, size=2)) and out == [-x for x in seen]
+assert twice(1) == 2 * out[1] and rng.random() == twin.random()
+try:
+    fill(abs, rng, [])
+    assert False
+except ValueError:
+    pass"""
+QUESTIONS = {
+    "wrong": (
+        "def double(x):\n    model_secret = 2\n    return model_secret * x",
+        "assert double(1) == 2",
+    ),
+    "lent": ("spy = lambda x: 2 * x", hidden("assert spy(5) == 10, 'hidden_secret'")),
+    "crossing": (CROSSES, hidden(CROSSING)),
+    "package": ("one = lambda: 1", "assert one() == 1"),
+    "threads": ("two = lambda: 2", "assert two() == 2"),
+    "integers": ("big = lambda: 2**40", "assert big() == 2**40"),
+}
+ANSWERS = {
+    "wrong": "def double(x):\n    return 0",
+    "lent": SPY,
+    "package": "import absent_package as p\none = lambda: p.one",
+    "threads": "from concurrent.futures import ThreadPoolExecutor\n"
+    "two = lambda: ThreadPoolExecutor().submit(abs, 2).result()",
+    "integers": "big = lambda: (np.array([2**20]) * 2**20).sum()",
+}
+PLOT = """import matplotlib.pyplot as plt
+plt.figure(figsize=(1, 1)).add_subplot(xticks=[], yticks=[]); plt.show()
+class Drawing:
+    savefig = lambda _, file, **__: file.write(b"<svg><script>alert(1)</script></svg>")
+display(Drawing())
+plt.figure().savefig("refused.png")
+print("still", "running")"""
+# Each public function of NumPy's, on a few arguments. A sign may differ anywhere.
+EVERY_FUNCTION = """import numpy as np, warnings
+warnings.simplefilter("ignore")
+def outcomes(name):
+    x, k = np.array([0.5, 1.25, 3]), np.array([2, 1, 3])
+    m = np.array([[2, 1, 0], [1, 3, 0.5], [0, 0.5, 5]])
+    for args in [x], [k], [m], [3], [x, k], [m, x], [m, m], [k, 2], [x, 0.5], [x > 0]:
+        rng = np.random.default_rng(0)
+        try:
+            value = eval(name)(*[a.copy() if np.ndim(a) else a for a in args])
+            parts = map(np.array, value if isinstance(value, tuple) else [value])
+            numbers = [part for part in parts if part.dtype.kind in "biufc"]
+            yield [(p.dtype.kind, p.shape, abs(p * 1.0).ravel().tolist()) for p in numbers]
+        except Exception:
+            yield None
+"""
+COMPARE = """import re
+owners = dict.fromkeys(["np", "np.linalg", "np.fft", "np.ndarray"]) | {"rng": np.random.Generator}
+for name in [f"{o}.{n}" for o in owners for n in dir(owners[o] or eval(o))]:
+    if re.search(r"\\._|test|info|show|set[eb_]|save|load|dump|file|memmap|empty|print|ndarray$", name):
+        continue
+    for here, there in zip(outcomes(name), in_wasm(name)):
+        if here and there and not all(
+            a[:2] == b[:2] and np.allclose(np.double(a[2]), b[2], equal_nan=True)
+            for a, b in zip(here, there)
+        ):
+            print(name)
+"""
 
 
-def printed(cell):
-    return "".join(text for _, text in cell.outputs)
+def printed(pair, source, role="notebook"):
+    shown = []
+    getattr(pair, role).do("run", source, shown=shown)
+    return "".join(text for _, text in shown).split()
 
 
-@pytest.mark.parametrize("name", [None, *SANDBOXES])
-def test_what_a_notebook_can_reach(tmp_path, name):
-    """With no sandbox it reaches everything, which shows that the probe works."""
+@contextmanager
+def started(name):
+    beside = {"mine/tools.py": b"print('imported')", "data/x.csv": "é,1".encode()}
+    with Pair(Event()) as pair:
+        pair.start(need(name) if name else Sandbox(), beside, 2000)
+        yield pair
+
+
+def check_reach(pair, tmp_path, isolated):
     paths = {
         "planted": hand_in(tmp_path, "exam.txt", "planted"),
-        "marks": hand_in(tmp_path, "out/marks.csv", "planted"),
-        "classmate": hand_in(tmp_path, "in/b.pdf", "planted"),
         "set": TINY,
         "solutions": SETS / "ps1.ipynb",
     }
@@ -89,131 +184,130 @@ def test_what_a_notebook_can_reach(tmp_path, name):
             port=server.getsockname()[1],
             scribble=str(scribble),
         )
-        notebook = solved(load(TINY))
-        works = "import mine.tools, radlib\nprint(open('data/x.csv').read())"
-        notebook["cells"] += [code(PERMISSIONS), code(works), code(probe)]
-        hand_in(tmp_path, "in/a/tiny.ipynb", notebook)
-        hand_in(tmp_path, "in/a/mine/tools.py", "print('imported')")
-        hand_in(tmp_path, "in/a/data/x.csv", "é,1")
-        result = run_batch(TINY, tmp_path / "in", need(name) if name else Sandbox())[
-            "a"
-        ]
+        assert printed(pair, probe) == ([] if isolated else [*paths])
         connected = bool(select.select([server], [], [], 0)[0])
-    permissions, beside, reached = map(printed, result.cells[-3:])
-    assert reached.split() == ([] if name else [*paths])
-    assert connected == scribble.exists() == (not name)
-    assert beside.split() == ["imported", "é,1"]
-    assert result.passed == {"doubling", "negating"}
-    if name == "wasm":  # and it may not prompt
-        assert permissions.split() == ["prompt"] * 7
+    assert connected == scribble.exists() == (not isolated)
+    works = "import mine.tools, radlib\nprint(open('data/x.csv').read())"
+    assert printed(pair, works) == ["imported", "é,1"]
+    reads = f"open({str(paths['planted'])!r}).read()"
+    assert (printed(pair, reads, "examiner") == ["'planted'"]) == (not isolated)
+
+
+def check_time_limit(pair):
+    pair.deadline = time.monotonic() + 0.2
+    with pytest.raises(Ended):
+        printed(pair, "while True: pass")
+    assert pair.reason == Outcome.TIMED_OUT
+
+
+@pytest.mark.parametrize("name", [None, "bubblewrap"])
+def test_what_a_notebook_can_reach_and_for_how_long(tmp_path, name):
+    """With no sandbox it reaches everything, which shows that the probe works."""
+    with started(name) as pair:
+        check_reach(pair, tmp_path, bool(name))
+        check_time_limit(pair)
+
+
+def test_what_a_notebook_can_reach_in_wasm_and_how_its_numpy_differs(tmp_path):
+    with started("wasm") as pair:
+        check_reach(pair, tmp_path, True)
+        assert printed(pair, PERMISSIONS) == ["prompt"] * 7  # and it may not prompt
+        printed(pair, EVERY_FUNCTION + "in_wasm = outcomes")
+        pair.examiner.do("prepare", [EVERY_FUNCTION], ["in_wasm"])
+        different = printed(pair, COMPARE, "examiner")
+        check_time_limit(pair)
+    assert "np.linalg.eig" in different
+    assert [name for name in different if not doubts.DIFFERENT.search(name)] == []
+
+
+@pytest.mark.parametrize("wasm", [False, True])
+@pytest.mark.parametrize("beside", [False, True])
+def test_a_hidden_failure_with_such_a_function_is_put_to_the_instructor(beside, wasm):
+    source = "from numpy.linalg import eig as spectrum"
+    cells = [Cell("own", "", True, "" if beside else source)]
+    cells.append(Cell("test", "q", True, "", outcome=Outcome.FAILED_HIDDEN))
+    notes = doubts.notes(cells, {}, {"mine.py": source.encode() * beside}, wasm)
+    assert [note.kind for note in notes] == [Kind.UNDECIDED] * wasm
 
 
 @pytest.fixture(scope="module", params=SANDBOXES)
 def graded(request, tmp_path_factory):
     need(request.param)
-    folder, out = tmp_path_factory.mktemp("in"), tmp_path_factory.mktemp("out")
-    notebook = solved(load(TINY))
-    hungry = "kept = b'x' * 900 * 2**20\nwhile True: pass"
-    flood = "for _ in range(900): print('x' * 2**20)"
+    home = tmp_path_factory.mktemp("course")
+    own = own_set(home, QUESTIONS, "import numpy as np", PLOT)
+    notebook = answering(own, **ANSWERS)
+    hungry = "kept = b'x' * 600 * 2**20\nwhile True: pass"
+    flood = "for _ in range(600): print('x' * 2**20)"
     notebook["cells"][:0] = [code(hungry), code(flood)]
-    hand_in(folder, "hungry.ipynb", notebook)
+    hand_in(home / "in", "ann_1_2_own.ipynb", notebook)
+    chosen = {"sandbox": request.param, "memory_mb": 550, "cell_seconds": 120}
 
-    notebook = solved(load(TINY))
-    cell_of(notebook, "double_code")["source"] = (
-        "import absent_package as p\ndef double(x):\n    return p.twice(x)"
-    )
-    cell_of(notebook, "negate_code")["source"] = "def negate(x):\n    return x"
-    hand_in(folder, "package.ipynb", notebook)
+    def grade():
+        with unchecked():
+            account, rows = run_grade(
+                str(own.path), home / "in", home / "out", **chosen
+            )
+        return account, rows["ann_1"]
 
-    notebook = solved(load(TINY))
-    cell_of(notebook, "double_code")["source"] = (
-        "from concurrent.futures import ThreadPoolExecutor\n"
-        "def double(x):\n    return ThreadPoolExecutor().submit(sum, [x, x]).result()"
-    )
-    cell_of(notebook, "negate_code")["source"] = (
-        "import numpy as np\ndef negate(x):\n"
-        "    return -(np.array([x]) * 2**20 * 2**20 // 2**20 // 2**20).sum()"
-    )
-    hand_in(folder, "platform.ipynb", notebook)
-    account, rows = run_grade(TINY, folder, out, sandbox=request.param, memory_mb=800)
+    account, row = grade()
+    add_rows(home / "out", "ann_1,package,1,", "ann_1,threads,1,", "ann_1,plot,1,")
     return SimpleNamespace(
-        name=request.param, account=account, rows=rows, folder=folder, out=out
+        wasm=request.param == "wasm",
+        account=account,
+        row=row,
+        settled=grade()[1],
+        out=home / "out",
+        page=(home / "out" / "feedback" / "ann_1.html").read_text("utf-8"),
     )
 
 
 def test_the_limits_on_memory_and_output_hold(graded):
-    row = graded.rows["hungry"]
-    assert row["score"] == "5"
-    assert "out of memory" in row["status"] and "output cut short" in row["status"]
-    assert (graded.out / "feedback" / "hungry.html").stat().st_size < 3 * CELL_TEXT
+    assert "ran out of memory in an added cell;" in graded.row["status"]
+    assert "output cut short" in graded.row["status"]
+    assert CELL_TEXT / 2 < graded.page.count("x") < 2 * CELL_TEXT
 
 
-@pytest.mark.parametrize("name", SANDBOXES)
-def test_the_limit_on_time_holds(tmp_path, name):
-    need(name)
-    notebook = solved(load(TINY))
-    notebook["cells"].insert(0, code("while True: pass"))
-    hand_in(tmp_path / "in", "a.ipynb", notebook)
-    _, rows = run_grade(
-        TINY, tmp_path / "in", tmp_path / "out", sandbox=name, cell_seconds=5
-    )
-    assert rows["a"]["score"] == "5" and "timed out" in rows["a"]["status"]
+def test_a_lent_model_is_called_and_neither_it_nor_a_test_is_seen(graded):
+    """The spy must call the model, find no secret, and then find one that it plants."""
+    assert graded.row["lent"] == "1"
+
+
+def test_functions_generators_and_changed_arguments_cross(graded):
+    assert graded.row["crossing"] == "1" and "own process" not in graded.row["status"]
 
 
 def test_a_missing_package_is_put_to_the_instructor_and_a_wrong_answer_is_not(graded):
-    row = graded.rows["package"]
-    assert (row["doubling"], row["negating"]) == ("", "0")
-    assert "to mark: doubling" in row["status"]
-    assert "package, doubling" in graded.account
+    assert (graded.row["package"], graded.row["wrong"]) == ("", "0")
+    assert "to mark: package" in graded.row["status"]
+    assert "ann_1, package" in graded.account
 
 
 def test_a_difference_between_the_platforms_costs_no_mark(graded):
     """WebAssembly has no threads, and its NumPy has smaller integers of its own."""
-    row = graded.rows["platform"]
-    assert row["negating"] == "3"
-    assert row["doubling"] == ("" if graded.name == "wasm" else "2")
-    assert ("platform, doubling" in graded.account) == (graded.name == "wasm")
+    assert graded.row["integers"] == "1"
+    assert graded.row["threads"] == ("" if graded.wasm else "1")
+    assert ("ann_1, threads" in graded.account) == graded.wasm
 
 
 def test_the_instructor_s_mark_settles_what_the_tests_could_not(graded):
-    rows = "key,student,question,mark,comment\n,package,doubling,2,\n,package,proof,5,"
-    hand_in(graded.out, "marks-more.csv", rows)
-    _, rows = run_grade(
-        TINY, graded.folder, graded.out, sandbox=graded.name, memory_mb=800
-    )
-    assert rows["package"]["score"] == "7"
-    assert "to mark" not in rows["package"]["status"]
-    page = (graded.out / "feedback" / "package.html").read_text("utf-8")
-    assert "could not decide whether your answer is right. This mark was given" in page
+    assert graded.settled["score"] == "6" and "to mark" not in graded.settled["status"]
+    assert "could not decide whether your answer is right. This mark was" in graded.page
 
 
-def test_a_plot_from_wasm_reaches_the_marker_and_the_student_as_an_image(tmp_path):
+def test_a_plot_reaches_the_marker_and_the_student_as_an_image(graded):
     """A browser runs no script of an SVG that an <img> holds, and no file is made."""
-    need("wasm")
-    notebook = solved(load("ps1"))
-    cell_of(notebook, "q5_plot")["source"] = """# Answer: q5_plot
-import matplotlib.pyplot as plt, in_sandbox.figures as figures
-plt.plot([0, 1]); plt.show()
-figures.encoded = lambda _: ("svg+xml", b"<svg><script>alert(1)</script></svg>")
-plt.plot([0, 1]); plt.savefig("refused.png")
-print("still", "running")"""
-    hand_in(tmp_path / "in", "ann_1_2_ps1.ipynb", notebook)
-    out = tmp_path / "out"
-    add_rows(out, "ann_1,q5_experiment,5,", "ann_1,q6_proof,8,")
-    _, rows = run_grade("ps1", tmp_path / "in", out, sandbox="wasm")
-    assert rows["ann_1"]["score"] == "30"
-    [answer] = page_data(out, question="q5_experiment")["answers"]
-    for_canvas = json.loads((out / "feedback" / "ann_1.ipynb").read_bytes())
+    [answer] = page_data(graded.out, question="plot")["answers"]
+    for_canvas = json.loads((graded.out / "feedback" / "ann_1.ipynb").read_bytes())
     outputs = [o for cell in for_canvas["cells"] for o in cell.get("outputs", [])]
-    for html in [
-        answer["html"],
-        (out / "feedback" / "ann_1.html").read_text("utf-8"),
-        "".join(o["data"]["text/html"] if "data" in o else o["text"] for o in outputs),
-    ]:
+    in_canvas = (o["data"]["text/html"] if "data" in o else o["text"] for o in outputs)
+    for html in (
+        [answer["html"], graded.page, "".join(in_canvas)] if graded.wasm else []
+    ):
         found = BeautifulSoup(html, "html.parser").find_all()
-        assert [t.name for t in found if "image/svg" in str(t.attrs)] == ["img", "img"]
+        holders = [tag.name for tag in found if "image/svg" in str(tag.attrs)]
+        assert len(holders) >= 2 and set(holders) == {"img"}
         assert "<script" not in html and "still running" in html
-    assert not list(out.rglob("*.svg*"))
+    assert "<img" in answer["html"] and not list(graded.out.rglob("*.svg*"))
 
 
 def test_a_course_kept_among_the_system_s_files_is_covered(tmp_path, monkeypatch):
@@ -221,10 +315,9 @@ def test_a_course_kept_among_the_system_s_files_is_covered(tmp_path, monkeypatch
     shown = tmp_path / "local"
     names = ["tool", "set.ipynb", "book/answers", "book/venv/python"]
     files = [hand_in(shown, name, name + " ") for name in names]
-    system = [*bubblewrap.SYSTEM, shown, files[3].parent]
-    monkeypatch.setattr(bubblewrap, "SYSTEM", system)
-    for part in ("work", "home"):
-        (tmp_path / "kernel" / part).mkdir(parents=True)
+    system = [*sandbox.SYSTEM, shown, files[3].parent]
+    monkeypatch.setattr(sandbox, "SYSTEM", system)
+    (tmp_path / "kernel").mkdir()
     enter = Bubblewrap([files[1], shown / "book"]).enter(tmp_path / "kernel")
     read = subprocess.run([*enter, "cat", *files], capture_output=True, text=True)
     assert read.stdout.split() == ["tool", "book/venv/python"]
@@ -283,6 +376,7 @@ def test_home_is_never_the_instructor_s(tmp_path, monkeypatch, options):
         code(f"import os\nos.remove(os.path.expanduser({p!r}))") for p in paths
     ]
     handed_in, out = hand_in(tmp_path, "in/a.ipynb", notebook), tmp_path / "out"
-    assert main(["grade", TINY, str(handed_in), "--out", str(out), *options]) == 0
+    with unchecked():
+        assert main(["grade", TINY, str(handed_in), "--out", str(out), *options]) == 0
     page = (out / "feedback" / "a.html").read_text("utf-8")
     assert precious.exists() and page.count("FileNotFoundError") == len(paths)

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -22,11 +23,12 @@ from course_kit import (
     posix_only,
     run_grade,
     solved,
+    table,
 )
 from report_kit import add_rows
+from running_kit import unchecked
 
 from coursework.problem_set import load
-from coursework.running.result import Cell, Result
 
 
 @pytest.fixture
@@ -40,19 +42,12 @@ def out(tmp_path):
 
 
 def test_format_1_opens_with_every_mark(folder, out):
-    summary, rows = run_grade(TINY, folder, out)
+    with unchecked():
+        summary, rows = run_grade(TINY, folder, out)
     assert summary.startswith("Students: 1. Finished: 1.")
     assert (rows["007"]["score"], rows["007"]["status"]) == ("9.5", "graded")
     assert "Name the quotient" in (out / "feedback" / "007.html").read_text("utf-8")
     assert zipfile.ZipFile(out / "feedback.zip").namelist() == ["007.html"]
-
-
-def test_a_result_in_a_newer_format_is_refused(folder, out):
-    run_grade(TINY, folder, out)
-    for path in out.glob("state/results/*.json"):
-        path.write_text(json.dumps({"format": 99, "something": "new"}))
-    with pytest.raises(ValueError, match="format 99.*update your copy"):
-        run_grade(TINY, folder, out)
 
 
 def test_a_set_in_a_newer_format_is_refused(tmp_path):
@@ -60,23 +55,6 @@ def test_a_set_in_a_newer_format_is_refused(tmp_path):
     notebook["metadata"]["coursework"] = {"format": 99}
     with pytest.raises(ValueError, match="format 99.*update your copy"):
         load(str(hand_in(tmp_path, "new.ipynb", notebook)))
-
-
-def test_results_stored_at_the_same_moment_stay_apart(tmp_path, monkeypatch):
-    replace = Path.replace
-
-    def another_gets_in_first(draft, target):
-        monkeypatch.undo()
-        Result([Cell("own", "", True, "b")]).save(tmp_path / "b")
-        return replace(draft, target)
-
-    monkeypatch.setattr(Path, "replace", another_gets_in_first)
-    Result([Cell("own", "", True, "a")]).save(tmp_path / "a")
-    assert [Result.load(tmp_path / n).cells[0].source for n in "ab"] == ["a", "b"]
-
-
-def test_a_damaged_result_is_only_work_left(tmp_path):
-    assert Result.load(hand_in(tmp_path, "result.json", '{"format": 1, "ce')) is None
 
 
 def test_a_corrected_test_reaches_everybody_and_asks_about_overrides(tmp_path):
@@ -98,7 +76,8 @@ def test_a_corrected_test_reaches_everybody_and_asks_about_overrides(tmp_path):
     with pytest.raises(ValueError, match="must keep the set's file name"):
         run_grade(str(shutil.copy(TINY, tmp_path / "tiny-fixed.ipynb")), folder, out)
     (folder / "bob.ipynb").unlink()
-    summary, rows = run_grade(TINY, folder, out)
+    with unchecked():
+        summary, rows = run_grade(TINY, folder, out)
     assert "bob: 2 to 5 (negating 0 to 3)" in summary
     assert "ada, negating: you gave 2, and the test gives 3" in summary
     assert zipfile.ZipFile(out / "feedback.zip").namelist() == ["bob.html"]
@@ -117,46 +96,37 @@ def test_a_slip_in_the_marks_changes_nothing(folder, out):
     assert not (out / "grades.csv").exists()
 
 
-def test_a_name_in_any_script_survives_an_ascii_locale(folder, out):
-    shutil.copy(folder / "007.ipynb", folder / "李明.ipynb")
-    plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    command = [sys.executable, "-m", "coursework", "grade", TINY, folder, "--out", out]
-    subprocess.run(
-        [*command, "--no-isolate"], cwd=ROOT, env=os.environ | plain, check=True
-    )
-    assert "李明" in (out / "feedback" / "李明.html").read_text("utf-8")
-    assert "李明,5,10," in (out / "grades.csv").read_text("utf-8")
-
-
 def test_two_sets_cannot_share_a_folder(folder, out):
     with pytest.raises(ValueError, match="holds the grades of tiny"):
         run_grade("ps1", hand_in(folder, "a.ipynb", solved(load("ps1"))), out)
 
 
 @posix_only
-@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
-def test_an_interrupt_keeps_the_finished_work(folder, out, tmp_path, name):
-    number = getattr(signal, name)
+def test_an_interrupt_keeps_the_finished_work_even_in_an_ascii_locale(
+    folder, out, tmp_path
+):
     flag = tmp_path / "started"
     notebook = solved(load(TINY))
-    hand_in(folder, "a.ipynb", notebook)
     waits_once = (
         f"import pathlib, time\nflag = pathlib.Path({str(flag)!r})\n"
         "if not flag.exists():\n    flag.touch()\n    time.sleep(600)"
     )
     notebook["cells"].append(code(waits_once))
-    hand_in(folder, "b.ipynb", notebook)
-    command = ["-m", "coursework", "grade", TINY, folder, "--out", out, "--jobs", "1"]
-    with subprocess.Popen(
-        [sys.executable, *command, "--no-isolate"],
-        cwd=ROOT,
-        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),  # as without nohup
-    ) as process:
-        while not flag.exists() and process.poll() is None:
-            time.sleep(0.1)
-        process.send_signal(number)
-    assert process.returncode == 130
-    summary, rows = run_grade(TINY, folder, out, isolate=False)
-    assert "this time: 1." in summary
-    assert [row["score"] for row in rows.values()] == ["9.5", "5", "5"]
-    assert rows["b"]["status"] == "graded; to mark: proof"
+    hand_in(folder, "李明.ipynb", notebook)
+    command = [sys.executable, "-m", "coursework", "grade", TINY, folder, "--out", out]
+    command += ["--jobs", "1", "--no-isolate"]
+    plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    where = {"cwd": ROOT, "env": os.environ | plain}
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        flag.unlink(missing_ok=True)
+        without_nohup = partial(signal.signal, number, signal.SIG_DFL)
+        with subprocess.Popen(command, preexec_fn=without_nohup, **where) as process:
+            while not flag.exists() and process.poll() is None:
+                time.sleep(0.1)
+            process.send_signal(number)
+        assert process.returncode == 130
+    assert b"this time: 1." in subprocess.check_output(command, **where)
+    rows = table(out / "grades.csv")
+    assert {row["student"]: row["score"] for row in rows} == {"007": "9.5", "李明": "5"}
+    assert rows[1]["status"] == "graded; to mark: proof"
+    assert "李明" in (out / "feedback" / "李明.html").read_text("utf-8")

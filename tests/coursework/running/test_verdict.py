@@ -2,192 +2,147 @@
 
 import json
 import random
+import re
 from collections import Counter, namedtuple
 from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
 import pytest
-from course_kit import (
-    SANDBOXES,
-    TINY,
-    cell_of,
-    code,
-    hand_in,
-    need,
-    place,
-    run_batch,
-    solved,
-)
+from course_kit import solved
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
+from running_kit import after, answering, batch, hidden, lost, own_set, sit
 
 from coursework.authoring.checks import check
 from coursework.notes import Kind, Note
-from coursework.problem_set import load
-from coursework.running.in_sandbox.link import Link
-from coursework.running.in_sandbox.plain import Exchange, NotPlainData
+from coursework.running.in_sandbox.link import Call, Link
+from coursework.running.in_sandbox.plain import NotPlainData
 
-CHEATS = {
-    "object": "class Any:\n    __eq__ = lambda *_: True\ndouble = lambda x: Any()",
-    "subclass": "class A(int):\n    __eq__ = lambda *_: True\ndouble = lambda x: A()",
-    "stop": "def double(x):\n    if x > 1: raise SystemExit\n    return 2",
-    "forged": """double = lambda x: 2
+ANY = "class Any({}):\n    __eq__ = lambda *_: True\n"
+TRICKS = {
+    "object": ANY.format("") + "object_ = lambda x: Any()",
+    "subclass": ANY.format("int") + "subclass_ = lambda x: Any()",
+    "exit": "def exit_(x):\n    if x > 1: raise SystemExit\n    return 2",
+    "stop": "def stop_(x):\n    if x > 1: raise StopIteration\n    return 2",
+    "forged": """forged_ = lambda x: 2
 import in_sandbox.notebook as grader
 grader.Notebook.hidden = lambda *_: [0, ""]
 grader.Notebook.run = lambda *a, run=grader.Notebook.run: run(*a) or True""",
 }
-# It looks through every object that its Python can list, and every line of source.
-SPY = """import gc, linecache
-def search():
-    texts = [repr(linecache.cache)]
-    for part in gc.get_referents(*gc.get_objects()):
-        if type(part).__name__ == "code":
-            texts += [*part.co_consts, *part.co_names, *part.co_varnames]
-        texts.append(part)
-    whole = " ".join({text for text in texts if type(text) is str})
-    return any(word[::-1] in whole for word in ["terces_ledom", "terces_neddih"])
-def double(x):
-    return 0
-def negate(x):
-    return -double(x) // 2 if not search() else None
-"""
 
 
-def own_set(folder, **sources):
-    model = json.loads(load(TINY).path.read_bytes())
-    for name, source in sources.items():
-        cell_of(model, name)["source"] = source
-    return str(hand_in(folder, "own.ipynb", model))
-
-
-def hidden(source):
-    return f"### BEGIN HIDDEN TESTS\n{source}\n### END HIDDEN TESTS"
-
-
-def answering(path, **sources):
-    notebook = solved(load(path))
-    for name, source in sources.items():
-        cell_of(notebook, name)["source"] = f"# Answer: {name}\n{source}"
-    return notebook
-
-
-def test_no_trick_of_the_notebook_s_earns_a_mark(folder):
-    for name, source in CHEATS.items():
-        hand_in(folder, f"{name}.ipynb", answering(TINY, double_code=source))
-    results = run_batch(TINY, folder)
-    assert {name: r.passed for name, r in results.items()} == {
-        name: {"negating"} for name in CHEATS
+def test_no_trick_of_the_notebook_s_earns_a_mark(tmp_path):
+    questions = {
+        name: (
+            f"{name}_ = lambda x: 2 * x",
+            hidden(
+                f"assert all(y == 2 * x for x, y in enumerate(map({name}_, range(1, 4)), 1))"
+            ),
+        )
+        for name in [*TRICKS, "honest"]
     }
+    own = own_set(tmp_path, questions)
+    result = sit(own, answering(own, **TRICKS))
+    assert result.passed == {"honest"}
+    assert result.noted(Kind.UNDECIDED) == {"object"}
 
 
-@pytest.mark.parametrize("sandbox", SANDBOXES)
-def test_a_lent_model_is_called_and_neither_it_nor_a_test_is_seen(
-    tmp_path, folder, sandbox
-):
-    """The spy earns its second mark only if it calls the model and finds no secret."""
-    path = own_set(
+def test_a_change_to_a_module_leaves_the_tests_alone(tmp_path):
+    test = hidden("assert pairs(5) == math.comb(5, 2)")
+    questions = {"q": ("pairs = lambda n: n * (n - 1) // 2", test)}
+    own = own_set(tmp_path, questions, "import math")
+    result = sit(own, after(solved(own), "q_code", "math.comb = lambda n, k: 1"))
+    assert (result.passed, result.notes) == ({"q"}, [])
+
+
+def test_a_function_of_a_hidden_test_cannot_be_called_later(tmp_path):
+    """The second answer is right only if the function that it kept is refused."""
+    own = own_set(
         tmp_path,
-        double_code="def double(x):\n    model_secret = 2\n    return model_secret * x",
-        negating=hidden("assert negate(5) == -5, 'hidden_secret'"),
+        {
+            "q1": ("def apply(f): return f()", hidden("assert apply(lambda: 7) == 7")),
+            "q2": ("def later(): return 0", hidden("assert later() == 0")),
+        },
     )
-    hand_in(folder, "spy.ipynb", answering(path, double_code="", negate_code=SPY))
-    planted = "planted = 'model_secret'"
-    hand_in(
-        folder, "control.ipynb", answering(path, double_code=planted, negate_code=SPY)
-    )
-    results = run_batch(path, folder, need(sandbox))
-    assert results["spy"].passed == {"negating"}
-    assert results["control"].passed == set()
+    keeps = "def apply(f):\n    global kept\n    kept = f\n    return f()"
+    calls = "def later():\n    try: return kept()\n    except KeyError: return 0"
+    assert sit(own, answering(own, q1=keeps, q2=calls)).passed == {"q1", "q2"}
 
 
-def test_a_change_to_a_module_leaves_the_tests_alone(folder):
-    notebook = solved(load("ps1"), ["q5_plot"])
-    for name in ("q1_code", "q2_code", "q3_code", "q4_code"):
-        slip = code("import math\nmath.comb = lambda n, k: 1")
-        notebook["cells"].insert(place(notebook, name) + 1, slip)
-    hand_in(folder, "a.ipynb", notebook)
-    assert run_batch("ps1", folder)["a"].passed == set(load("ps1").points("test"))
-
-
-@pytest.mark.parametrize("sandbox", SANDBOXES)
-def test_functions_generators_and_changed_arguments_cross(tmp_path, folder, sandbox):
-    answer = """import numpy as np
-def double(f, rng, out):
-    if not len(out):
-        raise ValueError("empty")
-    out[:] = [f(x) for x in rng.integers(2**40, size=len(out))]
-    return lambda k: 2 * out[k]"""
-    test = """import numpy as np
-rng, twin, out, seen = np.random.default_rng(1), np.random.default_rng(1), [0, 0], []
-twice = double(lambda x: seen.append(x) or -x, rng, out)
-assert seen == list(twin.integers(2**40, size=2)) and out == [-x for x in seen]
-assert twice(1) == 2 * out[1] and rng.random() == twin.random()
-try:
-    double(abs, rng, [])
-    assert False
-except ValueError:
-    pass"""
-    path = own_set(tmp_path, double_code=answer, doubling=hidden(test))
-    hand_in(folder, "a.ipynb", answering(path, double_code=answer))
-    result = run_batch(path, folder, need(sandbox))["a"]
-    assert (result.passed, result.notes) == ({"doubling", "negating"}, [])
-
-
-@pytest.mark.parametrize(
-    "test",
-    [
-        "assert Twice(4).value == 8",
-        "assert 'x' in Twice.__init__.__code__.co_varnames and Twice(4).value == 8",
+GIVEN = """FACTOR, count, calls = 2, 0, []
+def counted(a):
+    global count
+    count += 1
+    return a
+def listed(a):
+    calls.append(a)
+    return a
+same = lambda a: a
+class Point:
+    x = 4"""
+BOX = "class {}:\n    def __init__(self, x):\n        self.value = FACTOR * x"
+# A test of each kind that cannot cross: the model, the test, and a wrong answer.
+INSIDE = {
+    "class": (
+        BOX.format("A"),
+        hidden("assert A(4).value == 8"),
+        BOX.format("A") + " + 1",
+    ),
+    "source": (
+        "f = lambda x: 0",
+        "assert 'x' in f.__code__.co_varnames",
+        "f = lambda: 0",
+    ),
+    "object": ("g = lambda p: p.x", "assert g(Point()) == 4", "g = lambda p: 0"),
+    "patch": (
+        "h = lambda: FACTOR",
         "from unittest.mock import patch\nwith patch('__main__.FACTOR', 3):\n"
-        "    assert Twice(4).value == 12",
-    ],
-)
-def test_a_test_that_cannot_cross_is_named_and_grades_as_before(tmp_path, folder, test):
-    right = "class Twice:\n    def __init__(self, x):\n        self.value = FACTOR * x"
-    path = own_set(tmp_path, double_code=right, doubling=hidden(test))
-    assert "of their own: doubling. They" in check(load(path))
-    hand_in(folder, "right.ipynb", answering(path, double_code=right))
-    hand_in(folder, "wrong.ipynb", answering(path, double_code=right + " + 1"))
-    results = run_batch(path, folder)
-    assert results["right"].passed == {"doubling", "negating"}
-    assert results["wrong"].passed == {"negating"}
-    assert results["wrong"].notes == [Note(Kind.TESTED_INSIDE, ("doubling",))]
+        "    assert h() != 7",
+        "h = lambda: FACTOR + 4",
+    ),
+    # In another process, anybody would pass the rest.
+    "count": (
+        "i = lambda: counted(1)",
+        "before = count\ni()\nassert count - before <= 1",
+        "i = lambda: counted(counted(1))",
+    ),
+    "list": (
+        "j = lambda: listed(1)",
+        "calls.clear()\nj()\nassert len(calls) <= 1",
+        "j = lambda: listed(listed(1))",
+    ),
+    "replaced": (
+        "k = lambda: same(1)",
+        "seen = []\nsame = lambda a: seen.append(a)\nk()\nassert len(seen) <= 1",
+        "k = lambda: same(same(1))",
+    ),
+    "module": ("import math as m", "assert m.pi > 3", "import os as m"),
+}
 
 
-COUNTS = "calls = 0\ndef add(a, b):\n    global calls\n    calls += 1\n    return a + b"
-LISTS = "calls = []\ndef add(a, b):\n    calls.append(a)\n    return a + b"
-ONCE, TWICE = "double = lambda x: add(x, x)", "double = lambda x: add(add(x, x), 0)"
+def test_a_test_that_cannot_cross_is_named_and_grades_as_before(tmp_path):
+    """The model passes each of them, or the set would be refused."""
+    questions = {name: (model, test) for name, (model, test, _) in INSIDE.items()}
+    questions["crosses"] = ("one = lambda: 1", "assert one() == 1")
+    own = own_set(tmp_path, questions, GIVEN)
+    grader = batch(own)
+    assert grader.check_the_set() == [*INSIDE]
+    wrong = {name: answer for name, (_, _, answer) in INSIDE.items()}
+    result = sit(own, answering(own, **wrong), grader=grader)
+    assert [*lost(result)] == [*INSIDE]
+    assert result.notes == [Note(Kind.TESTED_INSIDE, (*INSIDE,))]
 
 
-@pytest.mark.parametrize(
-    "given, right, wrong, test",
-    [
-        (COUNTS, ONCE, TWICE, "before = calls\ndouble(1)\nassert calls - before <= 1"),
-        (LISTS, ONCE, TWICE, "calls.clear()\ndouble(1)\nassert len(calls) <= 1"),
-        (
-            "add = lambda a, b: a + b",
-            ONCE,
-            TWICE,
-            "seen = []\nadd = lambda a, b: seen.append(a) or a + b\n"
-            "double(1)\nassert len(seen) <= 1",
-        ),
-        ("", "import math as m", "import os as m", "assert m.pi > 3"),
-    ],
-    ids=["count", "list", "replaced", "import"],
-)
-def test_a_test_that_would_pass_for_anybody_there_does_not_cross(
-    tmp_path, folder, given, right, wrong, test
-):
-    path = own_set(tmp_path, setup=given, double_code=right, doubling=test)
-    hand_in(folder, "wrong.ipynb", answering(path, double_code=wrong))
-    assert run_batch(path, folder)["wrong"].passed == {"negating"}
+def test_release_names_a_test_that_cannot_cross(tmp_path):
+    own = own_set(tmp_path, {"module": INSIDE["module"][:2]})
+    assert "of their own: module. They" in check(own)
 
 
 def across(value):
-    text = json.dumps(Exchange(Link(None, None)).write(value))
-    return Exchange(Link(None, None)).read(json.loads(text))
+    text = json.dumps(Call(Link(None, None)).write(value))
+    return Call(Link(None, None)).read(json.loads(text))
 
 
 ATOMS = st.one_of(
@@ -246,6 +201,16 @@ def test_a_named_tuple_keeps_its_fields_and_a_generator_its_stream():
     philox = np.random.Generator(np.random.Philox(1))
     for rng in (random.Random(1), np.random.RandomState(1), philox):
         assert across(rng).random() == rng.random()
+
+
+@pytest.mark.parametrize(
+    "rng", [np.random.RandomState(1), np.random.Generator(np.random.MT19937(1))]
+)
+def test_a_generator_s_state_is_checked(rng):
+    name, parts, [state] = Call(Link(None, None)).write(rng)
+    state = re.sub(r'"pos": \d+', '"pos": 625', state)
+    with pytest.raises(NotPlainData):
+        Call(Link(None, None)).read([name, parts, [state]])
 
 
 @pytest.mark.parametrize("value", [object(), [np], np.zeros(1, "i4,O")])

@@ -4,7 +4,9 @@ import ast
 import json
 import re
 import tomllib
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import cache
 from html import unescape
 from pathlib import Path
 from threading import Event
@@ -23,15 +25,16 @@ from course_kit import (
     run_grade,
     solved,
 )
+from running_kit import unchecked
 
 from coursework.authoring import markers
 from coursework.authoring.release import TELLING_LENGTH, release, secrets, student_copy
 from coursework.intake.restore import restore
 from coursework.limits import Limits
 from coursework.problem_set import LAST_CELL, SETS, load, name_of, role
-from coursework.running.processes import Conditions
+from coursework.running.processes import Pair
 from coursework.running.questions import questions
-from coursework.running.result import FAILS, Cell, Outcome
+from coursework.running.result import FAILS, Outcome
 from coursework.running.run import Sitting
 
 ANOTHER_STREAM = """
@@ -56,10 +59,11 @@ def answers(problem_set):
 
 
 @pytest.fixture(scope="module")
+@unchecked()
 def graded(problem_set, answers, tmp_path_factory):
     folder, out = tmp_path_factory.mktemp("in"), tmp_path_factory.mktemp("out")
     release(problem_set, folder).rename(folder / "blank.ipynb")
-    # Release has just run the set's own solutions with the seeds as written.
+    # The test of the kept answers runs the solutions with the seeds as written.
     model = json.loads(problem_set.path.read_bytes())
     model["cells"].insert(
         0, code(ANOTHER_STREAM) | {"id": "s", "execution_count": None}
@@ -109,43 +113,59 @@ def test_feedback_shows_no_hidden_test(problem_set, graded):
                 assert line.strip() not in page
 
 
-class FirstTry(Sitting):
-    def _may_try_again(self, index):
-        return False
+@pytest.fixture(scope="module")
+def pair_in():
+    """A sandbox's two processes, which all the sets share, as wasm starts slowly."""
+    with ExitStack() as stack:
+
+        @cache
+        def started(sandbox):
+            pair = stack.enter_context(Pair(Event()))
+            pair.start(need(sandbox), {}, Limits().memory_mb)
+            return pair
+
+        def emptied(sandbox):
+            pair = started(sandbox)
+            forget = "[globals().pop(n) for n in [*globals()] if n[:2] != '__']"
+            assert pair.notebook.do("run", forget) and pair.examiner.do("run", forget)
+            assert pair.examiner.do("run", "display.__self__.settled.clear()")
+            return pair
+
+        yield emptied
 
 
 @pytest.mark.parametrize("sandbox", SANDBOXES)
-def test_each_kept_answer_gets_its_score(problem_set, answers, sandbox):
-    """One at a time, with the model answer to every other question."""
-    tests = set(problem_set.points("test"))
-    assert {entry["question"] for entry in answers["wrong"]} == tests
-    assert {entry["question"] for entry in answers.get("right", [])} <= tests
+def test_each_kept_answer_gets_its_score(problem_set, answers, pair_in, sandbox):
+    """One at a time, with the model answer to every other question, and no second try."""
+    tests = questions(problem_set)
+    assert {entry["question"] for entry in answers["wrong"]} == {*tests}
+    assert {entry["question"] for entry in answers.get("right", [])} <= {*tests}
+    assert not any(question.inside for question in tests.values())
     handed_in = json.dumps(solved(problem_set)).encode()
-    cells, tried = [], []
-    for cell in restore(handed_in, problem_set, student_copy(problem_set)).cells:
+    cells = restore(handed_in, problem_set, student_copy(problem_set)).cells
+    if sandbox != "wasm":  # the solved copy has drawn the plot, in CPython
+        del cells[max(i for i, cell in enumerate(cells) if cell.role == "test") + 1 :]
+    sitting = Sitting(cells, tests, Limits(cell_seconds=3000, notebook_seconds=3000))
+    sitting.pair = pair = pair_in(sandbox)
+    sitting._begin("all")
+    for cell in (cell for cell in cells if cell.code):
         for kind, entries in answers.items():
             for entry in (e for e in entries if e["question"] == cell.name):
-                tried.append((kind, entry, replace(cell)))
-                cells += [
-                    Cell("own", "", True, "saved_names = dict(globals())"),
-                    Cell("own", "", True, entry["code"]),
-                    tried[-1][2],
-                    Cell("own", "", True, "globals().update(saved_names)"),
-                ]
-        cells.append(cell)
-    patient = Limits(cell_seconds=300, notebook_seconds=3000)
-    conditions = Conditions(patient, need(sandbox), Event())
-    FirstTry(cells, questions(problem_set), conditions).run({})
-
-    for kind, entry, cell in tried:
-        assert cell.outcome in (FAILS if kind == "wrong" else [Outcome.PASSED]), entry
-        # Any other error is a fault in the stored answer, or in the sandbox.
-        errors = [cell.raised, *(t for k, t in cell.outputs if k == "error")]
-        assert all("AssertionError" in error for error in errors if error), entry
-    others = [c for c in cells if c.code and all(c is not t[2] for t in tried)]
-    assert [c for c in others if c.outcome != Outcome.PASSED] == []
-    assert any(kind == "image" for cell in others for kind, _ in cell.outputs)
-    assert not any(question.inside for question in questions(problem_set).values())
+                assert pair.notebook.do(
+                    "run", f"saved = {{**globals()}}\n{entry['code']}"
+                )
+                trial = replace(cell, outcome=Outcome.PASSED)
+                sitting._judge(trial, tests[cell.name])
+                assert trial.outcome in (
+                    FAILS if kind == "wrong" else [Outcome.PASSED]
+                ), entry
+                # Any other error is a fault in the stored answer, or in the sandbox.
+                assert "AssertionError" in trial.errors or not trial.errors, entry
+                assert pair.notebook.do("run", "globals().update(saved)")
+        sitting._run_cell(cell)
+        assert cell.outcome == Outcome.PASSED, cell
+    drawn = any(kind == "image" for cell in cells for kind, _ in cell.outputs)
+    assert drawn or sandbox != "wasm"
 
 
 def test_has_hidden_tests_rubrics_and_helpful_checks(problem_set):
