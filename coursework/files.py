@@ -5,7 +5,6 @@ import json
 import os
 import shutil
 from pathlib import Path
-from typing import Any
 from uuid import uuid4
 
 FORMAT = 3
@@ -58,14 +57,3 @@ def write(path: Path, content: str | bytes, *, durable: bool = False) -> None:
         ) from error
     finally:
         draft.unlink(missing_ok=True)
-
-
-def load_record(path: Path) -> dict[str, Any]:
-    """A JSON object, less its format; empty if the file is missing or damaged."""
-    try:
-        record: dict[str, Any] = json.loads(path.read_bytes())
-        version = record.pop("format")
-    except (OSError, ValueError, KeyError, TypeError, AttributeError):
-        return {}
-    check_format(version, str(path))
-    return record

@@ -81,17 +81,14 @@ class Batch:
             return Result(refusal=refused.note)
         sitting = Sitting(notebook.cells, self.questions, limits)
         sitting.run(self.sandbox, files, self.cancelled)
-        wasm = isinstance(self.sandbox, Wasm)
-        notes = notebook.notes + doubts.notes(
-            sitting.cells, self.questions, files, wasm
-        )
+        cells, wasm = notebook.cells, isinstance(self.sandbox, Wasm)
+        notes = notebook.notes + doubts.notes(cells, self.questions, files, wasm)
         stopped_by = asdict(limits) if sitting.fatal else None
-        result = Result(sitting.cells, notes, None, stopped_by)
-        if notebook.doubt and not result.passed:
+        if notebook.doubt and not Result(cells).passed:
             # It is another set's notebook, which should not be shown these tests.
             return Result(refusal=notebook.doubt, stopped_by=stopped_by)
         notes += [notebook.doubt] if notebook.doubt else []
-        return result
+        return Result(cells, notes, stopped_by=stopped_by)
 
     def check_the_set(self) -> list[str]:
         """Run the model answers, and name the tests that cannot cross.

@@ -17,7 +17,9 @@ OF_PLATFORM = re.compile(
     r"|^[\w.]*CannotDraw:"
 )
 # That NumPy gives other values for these. A test compares the two, to keep this true.
-DIFFERENT = re.compile(r"\b(eig|eigvals|unique_values|c?longdouble|float128)\b")
+DIFFERENT = re.compile(
+    r"\b(eig(vals)?|unique_values|c?longdouble|float128|complex256)\b"
+)
 
 
 def lost(cells: list[Cell]) -> list[Cell]:

@@ -138,21 +138,20 @@ def outcomes(name):
         try:
             value = eval(name)(*[a.copy() if np.ndim(a) else a for a in args])
             parts = map(np.array, value if isinstance(value, tuple) else [value])
-            numbers = [part for part in parts if part.dtype.kind in "biufc"]
-            yield [(p.dtype.kind, p.shape, abs(p * 1.0).ravel().tolist()) for p in numbers]
+            yield [part for part in parts if part.dtype.kind in "biufc"]
         except Exception:
             yield None
 """
 COMPARE = """import re
-owners = dict.fromkeys(["np", "np.linalg", "np.fft", "np.ndarray"]) | {"rng": np.random.Generator}
-for name in [f"{o}.{n}" for o in owners for n in dir(owners[o] or eval(o))]:
-    if re.search(r"\\._|test|info|show|set[eb_]|save|load|dump|file|memmap|empty|print|ndarray$", name):
-        continue
-    for here, there in zip(outcomes(name), in_wasm(name)):
-        if here and there and not all(
-            a[:2] == b[:2] and np.allclose(np.double(a[2]), b[2], equal_nan=True)
-            for a, b in zip(here, there)
-        ):
+acts = "[.]_|test|info|show|set[eb_]|save|load|dump|file|memmap|empty|print|ndarray$"
+def alike(a, b):
+    same_form = (a.dtype, a.shape) == (b.dtype, b.shape)
+    return same_form and np.allclose(abs(a * 1.0), abs(b * 1.0), equal_nan=True)
+rng = np.random.default_rng()
+for owner in ["np", "np.linalg", "np.fft", "np.ndarray", "rng"]:
+    for name in [f"{owner}.{n}" for n in dir(eval(owner))]:
+        pairs = [] if re.search(acts, name) else zip(outcomes(name), in_wasm(name))
+        if not all(all(map(alike, a, b)) for a, b in pairs if a and b):
             print(name)
 """
 

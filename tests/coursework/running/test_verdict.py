@@ -34,13 +34,9 @@ grader.Notebook.run = lambda *a, run=grader.Notebook.run: run(*a) or True""",
 
 
 def test_no_trick_of_the_notebook_s_earns_a_mark(tmp_path):
+    test = hidden("assert all(y == 2 * x for x, y in zip([1, 2], map({}_, [1, 2])))")
     questions = {
-        name: (
-            f"{name}_ = lambda x: 2 * x",
-            hidden(
-                f"assert all(y == 2 * x for x, y in enumerate(map({name}_, range(1, 4)), 1))"
-            ),
-        )
+        name: (f"{name}_ = lambda x: 2 * x", test.format(name))
         for name in [*TRICKS, "honest"]
     }
     own = own_set(tmp_path, questions)

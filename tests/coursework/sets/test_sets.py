@@ -136,7 +136,7 @@ def pair_in():
 
 @pytest.mark.parametrize("sandbox", SANDBOXES)
 def test_each_kept_answer_gets_its_score(problem_set, answers, pair_in, sandbox):
-    """One at a time, with the model answer to every other question, and no second try."""
+    """One at a time, with the model answer to every other question, and no retry."""
     tests = questions(problem_set)
     assert {entry["question"] for entry in answers["wrong"]} == {*tests}
     assert {entry["question"] for entry in answers.get("right", [])} <= {*tests}
