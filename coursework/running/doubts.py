@@ -17,9 +17,7 @@ OF_PLATFORM = re.compile(
     r"|^[\w.]*CannotDraw:"
 )
 # That NumPy gives other values for these. A test compares the two, to keep this true.
-DIFFERENT = re.compile(
-    r"\b(eig(vals)?|unique_values|c?longdouble|float128|complex256)\b"
-)
+DIFFERENT = re.compile(r"\beig(vals)?\b|unique_values|longdouble|float128|complex256")
 
 
 def lost(cells: list[Cell]) -> list[Cell]:

@@ -79,7 +79,7 @@ def test_a_corrected_test_reaches_everybody_and_asks_about_overrides(tmp_path):
     with unchecked():
         summary, rows = run_grade(TINY, folder, out)
     assert "bob: 2 to 5 (negating 0 to 3)" in summary
-    assert "ada, negating: you gave 2, and the test gives 3" in summary
+    assert "ada, negating: you gave 2; the test gives 3" in summary
     assert zipfile.ZipFile(out / "feedback.zip").namelist() == ["bob.html"]
     enter_marks(out, {("ada", "negating"): ("clear", "")})
     summary, rows = run_grade(TINY, folder, out)
