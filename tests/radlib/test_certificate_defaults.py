@@ -252,7 +252,8 @@ def test_row_numbers_in_other_forms():
 def test_measurements_are_not_taken_for_row_numbers():
     pay = np.random.default_rng(0).integers(10**6, size=200)
     assert len(set(pay)) == 200
-    for column in (pay, np.sort(WEIGHT), np.sort(WEIGHT).round()):
+    one_tie = np.sort([*pay[1:], pay[1]])  # no two rows have the same row number
+    for column in (pay, one_tie, np.sort(WEIGHT), np.sort(WEIGHT).round()):
         x = pd.DataFrame({"a": column})
         assert certify(x, column > np.median(column)).train_error == 0
     assert certify(range(200), SORTED).train_error == 0
