@@ -10,31 +10,30 @@ Value = float | datetime | str | None
 MISSING = frozenset(
     {"NA", "na", "N/A", "n/a", "N/a", "n.a.", "NaN", "nan", "NAN", "NaT", "<NA>", "?"}
     | {"NULL", "null", "Null", "\\N", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!"}
-    | {"#NAME?", "#NULL!", "#SPILL!", "#CALC!"}
+    | {"#NAME?", "#NULL!", "#SPILL!", "#CALC!", ""}
 )
 TRUTH = {"true": 1.0, "false": 0.0}
 # Such a number is a thousand times larger by one decimal mark than by the other.
 TWO_WAYS = re.compile(r"[^\w.,]{0,3}[1-9]\d{0,2}[.,]\d{3}[^\w.,]{0,3}")
-DAY_AND_MONTH = re.compile(
-    r"(\d\d?)([/.-])(\d\d?)\2(\d{4}|(?<=/)\d\d|(?<=\d\d[.-]\d\d[.-])\d\d)(?:,? (.+))?"
-)
-CLOCK = re.compile(r"(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([AP]M)?", re.I)
 
-_NARROW = str.maketrans(
-    "０１２３４５６７８９＋－．，％（）−–’\xa0\u202f\u2009", "0123456789+-.,%()--'   "
+# The last four are £, ¥, € and a no-break space in a Western file read as Japanese.
+_PLAIN = str.maketrans(
+    "０１２３４５６７８９＋－．，％（）−–’\xa0\u202f\u2009€£¥￥₹₩｣･\x80\uf8f0",
+    "0123456789+-.,%()--'   $$$$$$$$$ ",
 )
-_CURRENCY = re.compile(r"^([-+(]?)[$€£¥￥₹₩] ?| ?[$€£¥₹₩](\)?)$")
+_CURRENCY = re.compile(r"^([-+(]?)\$ ?| ?\$(\)?)$")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([, '])(?:\d{2,3}\1)*\d{3}(?:\.\d*)?")
-_SWAP_MARKS = str.maketrans(".,", ",.")
-_YEAR_FIRST = re.compile(r"(\d{4})([/.年-])(\d\d?)(?:\2|月)(\d\d?)日?(?:[ T](.+))?")
-_MONTH_NAMED = re.compile(
-    r"(?:(\d\d?)[ -]([A-Za-z]{3,9})\.?|([A-Za-z]{3,9})\.? (\d\d?)),?[ -](\d{4}|\d\d)"
-    r"(?:,? (.+))?"
+_CLOCK = re.compile(r"(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([AP]M)?", re.I)
+
+# dateutil finds a date in almost any text, so it is given only these forms.
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_TIME = r"(?:(?:,? |T)(\d\d?:\d\d[\d:.,]*(?: ?[AP]M)? ?(?:Z|UTC|[+-][\d:]+)?))?"
+_YEAR_FIRST = re.compile(rf"(\d{{4}})[/.年-](\d\d?)[/.月-](\d\d?)日?{_TIME}", re.I)
+_YEAR_LAST = re.compile(
+    rf"(\d\d?|{_MONTH})\.?[ /.-](\d\d?|{_MONTH})[.,]*[ /.-](\d{{4}}|\d\d){_TIME}", re.I
 )
-_MONTHS = (
-    *("january", "february", "march", "april", "may", "june", "july", "august"),
-    *("september", "october", "november", "december"),
-)
+# Such as 1/2/24 and 01.02.24, but not 1.2.24, which may be a version.
+DAY_AND_MONTH = re.compile(r"(\d\d?)([/.-])(\d\d?)\2(\d{4}|(?<=/)\d\d|(?<=.{6})\d\d)")
 
 
 def tidy(text: str) -> str:
@@ -52,17 +51,20 @@ def read_cell(text: str, decimal: str = ".", dayfirst: bool | None = None) -> Va
     if (number := read_number(text, decimal)) is not None:
         return number
     word = tidy(text)
-    if clock := CLOCK.fullmatch(word):
-        return _hour(clock) + int(clock[2]) / 60 + float(clock[3] or 0) / 3600
-    return TRUTH.get(word.lower(), read_date(word, dayfirst) or word or None)
+    if clock := _CLOCK.fullmatch(word):
+        hours, minutes, seconds, half = clock.groups()
+        hour = int(hours) % 12 + 12 * (half.upper() == "PM") if half else int(hours)
+        return hour + int(minutes) / 60 + float(seconds or 0) / 3600
+    return TRUTH.get(word.lower(), _read_date(word, dayfirst) or word or None)
 
 
 def read_number(text: str, decimal: str = ".") -> float | None:
     """The finite number that the text spells, as in `1,200`, `(1.5)`, `$3` or `4%`."""
     if text[:1].isalpha() or "_" in text:
         return None
-    text = _CURRENCY.sub(r"\1\2", text.translate(_NARROW).strip())
-    text = text.translate(_SWAP_MARKS) if decimal == "," else text
+    text = _CURRENCY.sub(r"\1\2", text.translate(_PLAIN).strip())
+    if decimal == ",":
+        text = text.translate(str.maketrans(".,", ",."))
     if text[:1] + text[-1:] == "()" or text[-1:] == "-":
         text = "-" + text[:-1].removeprefix("(")
     text, exponent = (text[:-1].rstrip(), "e-2") if text[-1:] == "%" else (text, "")
@@ -77,34 +79,27 @@ def read_number(text: str, decimal: str = ".") -> float | None:
     return number if math.isfinite(number) and not is_code else None
 
 
-def read_date(text: str, dayfirst: bool | None = None) -> datetime | None:
+def _read_date(text: str, dayfirst: bool | None) -> datetime | None:
     """The moment that the text spells, in UTC if it names no zone."""
     if found := _YEAR_FIRST.fullmatch(text):
-        year, _, month, day, time = found.groups()
-    elif dayfirst is not None and (found := DAY_AND_MONTH.fullmatch(text)):
-        first, _, second, year, time = found.groups()
-        day, month = (first, second) if dayfirst else (second, first)
-    elif found := _MONTH_NAMED.fullmatch(text):
-        name = (found[2] or found[3]).lower()
-        month = next((i for i, m in enumerate(_MONTHS, 1) if m.startswith(name)), 0)
-        day, year, time = found[1] or found[4], found[5], found[6]
+        year, month, day, time = found.groups()
+    elif found := _YEAR_LAST.fullmatch(text):
+        month, day, year, time = found.groups()
+        is_clear = dayfirst is not None and DAY_AND_MONTH.match(text)
+        if (month + day).isdigit() and not is_clear:
+            return None
+        if day.isalpha() or (dayfirst and month.isdigit()):
+            day, month = month, day
+        if len(year) == 2:
+            year = ("19" if year >= "69" else "20") + year
     else:
         return None
-    year = int(year) + (0 if len(year) == 4 else 1900 if int(year) >= 69 else 2000)
-    if clock := CLOCK.match(time := (time or "0:00").removesuffix("UTC")):
-        time = f"{_hour(clock):02}:{clock[2]}:{clock[3] or '00'}{time[clock.end() :]}"
+    from dateutil.parser import parse
+
+    text = f"{year}-{month:0>2}-{day:0>2} {time or '00:00'}"
+    is_iso = re.fullmatch(r"[\d-]{10} \d\d:[\d:.+Z-]+", text)  # then faster to read
     try:
-        iso = f"{year:04}-{int(month):02}-{int(day):02}T{time}"
-        return in_utc(datetime.fromisoformat(iso)) if clock else None
+        moment = datetime.fromisoformat(text) if is_iso else parse(text)
+        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
     except (ValueError, OverflowError):
         return None
-
-
-def in_utc(moment: datetime) -> datetime:
-    """The moment in UTC. One without a zone is taken to be in UTC already."""
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-
-
-def _hour(clock: re.Match[str]) -> int:
-    hour = int(clock[1])
-    return hour % 12 + 12 * (clock[4].upper() == "PM") if clock[4] else hour

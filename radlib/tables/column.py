@@ -1,12 +1,11 @@
 """One column of a table, made from a file's values or from a data frame's column."""
 
-import math
-import numbers
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import cache
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from radlib.inputs.arrays import Floats, as_floats
 from radlib.inputs.frames import python_values
 from radlib.tables.cells import Value, read_cell
 
+_REAL = (Real, Decimal)
 _NO_VALUE = (timedelta, np.timedelta64, complex, list, dict, np.ndarray)
 
 
@@ -38,17 +38,12 @@ class Cells:
 
     @classmethod
     def of_values(cls, values: Sequence[Value]) -> "Cells":
-        kinds = set(map(type, values))
-        if kinds <= {float, type(None)}:
-            return cls.of_numbers(np.array(values, dtype=np.float64))
         words = sorted({value for value in values if isinstance(value, str)})
         code: dict[Value, int] = {word: k for k, word in enumerate([None, *words])}
-        return cls(
-            np.array([_number(value) for value in values], dtype=np.float64),
-            np.array([code.get(value, -1) for value in values], dtype=np.int32),
-            tuple(words),
-            datetime in kinds and float not in kinds,
-        )
+        codes = np.array([code.get(value, -1) for value in values], dtype=np.int32)
+        numbers = np.array(list(map(_number, values)), dtype=np.float64)
+        kinds = set(map(type, values)) & {float, datetime}
+        return cls(numbers, codes, tuple(words), dates=kinds == {datetime})
 
     @property
     def has_words(self) -> bool:
@@ -78,7 +73,7 @@ class Cells:
 def _number(value: Value) -> float:
     if isinstance(value, datetime):
         return value.timestamp()
-    return value if isinstance(value, float) else math.nan
+    return value if isinstance(value, float) else np.nan
 
 
 def as_cells(column: Any, name: Hashable) -> Cells:
@@ -88,33 +83,20 @@ def as_cells(column: Any, name: Hashable) -> Cells:
         raise ValueError(f"column {name!r} must have one value in each row")
     # NumPy rounds large integers that stand beside a missing value, and can overlook
     # a missing value that is masked or in one of Arrow's dictionary-encoded columns.
-    large = raw.dtype.kind == "f" and (np.abs(raw) >= np.float64(2**53)).any()
     encoded = hasattr(getattr(column, "type", None), "index_type")
-    if large or encoded or np.ma.is_masked(column):
-        raw = np.fromiter(python_values(column), object)
-    if raw.dtype.kind == "M":
-        seconds = (raw - np.datetime64(0, "s")) / np.timedelta64(1, "s")
-        return Cells.of_numbers(seconds, dates=True)
-    if raw.dtype.kind in "biuf":
-        present = raw == raw
-    else:
-        present = np.array([_is_real(value, name) for value in raw], dtype=bool)
-    found = np.full(len(raw), np.nan)
-    if present.any():  # as_floats refuses infinities and integers that would merge
-        filled = as_floats(np.where(present, raw, 0), f"column {name!r}")
-        found[present] = filled[present]
-    if raw.dtype.kind in "biuf":
-        return Cells.of_numbers(found)
-    read = cache(read_cell)
-    values: list[Value] = found.tolist()
-    for i, entry in zip(np.flatnonzero(~present), python_values(raw[~present])):
-        values[i] = None if entry is None else read(str(entry))
-    return Cells.of_values(values)
-
-
-def _is_real(value: Any, name: Hashable) -> bool:
-    if isinstance(value, str):
-        return False
-    if isinstance(value, _NO_VALUE):
-        raise ValueError(f"column {name!r} holds {value!r}: no number, date or word")
-    return isinstance(value, numbers.Real | Decimal | np.bool_) and value == value
+    if not encoded and not np.ma.is_masked(column):
+        if raw.dtype.kind == "M":
+            seconds = (raw - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+            return Cells.of_numbers(seconds, dates=True)
+        if raw.dtype.kind in "biuf" and raw.itemsize <= 8:
+            numbers = raw.astype(np.float64)
+            if not (np.abs(numbers) >= 2**53).any():
+                return Cells.of_numbers(numbers)
+    values, read = python_values(column), cache(read_cell)
+    if odd := [value for value in values if isinstance(value, _NO_VALUE)]:
+        raise ValueError(f"column {name!r} holds {odd[0]!r}: no number, date or word")
+    values = [v if v is None or isinstance(v, _REAL) else read(str(v)) for v in values]
+    reals = np.array([v if isinstance(v, _REAL) else 0 for v in values], object)
+    if reals.any():  # refuse infinities, and integers that floats would merge
+        as_floats(reals, f"column {name!r}")
+    return Cells.of_values([float(v) if isinstance(v, _REAL) else v for v in values])

@@ -1,63 +1,47 @@
 """Rows from text with commas, semicolons, tabs, bars or spaces between the cells."""
 
 import csv
-import io
 import re
 from collections import Counter
-from collections.abc import Iterable
-from typing import Any, NoReturn
+from typing import Any
 
 from radlib.tables.encodings import GUESSED, decode, detect
 from radlib.tables.files import NUL, TOP, Rows, check_limits
-from radlib.tables.report import Report, refuse
-from radlib.text import named
+from radlib.tables.report import Reading, refuse
 
-# A tie goes to the first, as commas also turn up inside numbers and sentences.
-SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
-
-_OTHER_FORMATS = {
-    r"(?im)^@relation\s": "an ARFF file",
-    r'\A\s*(\[\s*)?\{\s*["\\]|\A\s*\[\s*\[': "JSON or rich text",
-    r"(?i)\A\s*<(\?xml|!doctype|html|table)": "a web page or XML",
-}
+SEPARATORS = "\t;|,"  # a tie goes to the first, as commas also turn up inside cells
+_OTHER_FORMATS = re.compile(
+    r'\A\s*(\[?\s*\{\s*["\\]|\[\s*\[|<(\?xml|!doctype|html|table))|^@relation\s',
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
-def read_text(data: bytes, encoding: str | None, report: Report) -> str:
+def _read_text(data: bytes, reading: Reading) -> str:
     """The file's text, with a note if its encoding was a guess."""
     try:
-        text = decode(data, used := encoding or detect(data))
-    except UnicodeError as error:
-        advice = "or pass encoding=, such as 'cp932' for Japanese"
-        refuse(f"{error}, {advice}", "encoding", GUESSED)
-    if not (encoding or text.isascii() or used.startswith("utf")):
+        text = decode(data, used := reading.encoding or detect(data))
+    except (UnicodeError, LookupError) as error:
+        refuse(f"{error}; save it as CSV UTF-8, or pass encoding=", "encoding", GUESSED)
+    if not reading.encoding and used in GUESSED and not text.isascii():
         at = next(re.finditer(r"[^\0-\x7f]", text)).start()
         word = re.findall(r"\w*[^\0-\x7f]\w*", text[max(at - 15, 0) : at + 15])[0]
-        report.note(
-            f"Read the file as {used}. If {word!r} looks wrong, pass encoding=."
-        )
-    for pattern, kind in _OTHER_FORMATS.items():
-        if re.search(pattern, text[:10_000]):
-            refuse(f"this is not a table: it is {kind}; save it as CSV UTF-8")
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    return newlines.decode(text.replace(NUL, ""), final=True)
+        note = f"Read the file as {used}. If {word!r} looks wrong, pass encoding=."
+        reading.notes.append(note)
+    if _OTHER_FORMATS.search(text[:10_000]):
+        refuse("this is not a table but JSON, RTF, ARFF or a web page; save it as CSV")
+    return text.replace(NUL, "").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_delimited(
-    text: str, sep: str | None, quotes: bool | None, skip: int, report: Report
-) -> tuple[Rows, str]:
-    """The rows after the first `skip` lines, and their separator."""
-    if stated := re.match(r'"?sep=(.)"?[,;\t]*\n', text):  # Excel's own hint
-        sep, skip = sep or stated[1], max(skip, 1)
-    check_limits(cells=(count := text.count("\n")))
+def read_delimited(data: bytes, reading: Reading) -> Rows:
+    """The rows below the lines to skip. Sets `reading.sep`, if it was not given."""
+    text, skip, quotes = _read_text(data, reading), reading.skip or 0, reading.quotes
+    check_limits(cells=text.count("\n"))
     lines = text.split("\n")[skip:]
     top = [line[:100_000] for line in lines[:TOP]]
-    if sep is None:
-        sep = _separator(top, quotes)
-        if sep not in ",\t":
-            report.note(f"Split the columns at {SEPARATORS.get(sep, 'spaces')}.")
+    sep = reading.sep = reading.sep or _separator(top, quotes)
     if sep != " " and '"' not in text:  # then this is all that `csv` would do
-        check_limits(cells=count + text.count(sep))
-        return dict(enumerate((s.replace(sep, NUL) for s in lines), skip + 1)), sep
+        check_limits(cells=len(lines) - 1 + text.count(sep))
+        return dict(enumerate((line.replace(sep, NUL) for line in lines), skip + 1))
     # Some separators are padding, or inside quotes. The loop below counts exactly.
     check_limits(cells=text.count(sep) // 4)
     width = _shape(top, sep, quotes)[1]
@@ -65,20 +49,20 @@ def read_delimited(
     try:
         for row in (reader := _reader(lines, sep, quotes)):
             check_limits(cells=(cells := cells + len(row)))
-            end = reader.line_num
-            unusual = quotes is None and (end > start + 1 or len(row) < width)
-            if unusual and _joins_full_rows(row, lines[start:end], sep, width):
-                _refuse_quote(skip + start + 1, "joins several rows or cells")
-            rows[skip + start + 1], start = NUL.join(row), end
-    except csv.Error:
-        limit = csv.field_size_limit()
-        _refuse_quote(skip + start + 1, f"starts a cell of over {limit:,} characters")
-    if broken := [line for line, row in rows.items() if "\n" in row]:
-        report.note(f"Found line breaks inside quotes from {named('line', broken)}.")
-    return rows, sep
+            own = lines[start : reader.line_num]
+            if quotes is None and _joins_full_rows(row, own, sep, width):
+                raise csv.Error("quotation marks join several rows or cells")
+            rows[skip + start + 1], start = NUL.join(row), reader.line_num
+    except csv.Error as error:
+        cause = f"on line {skip + start + 1}, {error}"
+        advice = "pass quotes=False if quotes are text, or True if they enclose cells"
+        refuse(f"{cause}; {advice}", "quotes", (False, True))
+    joined = [line for line, row in rows.items() if "\n" in row]
+    reading.note("Found line breaks inside quotes from {}.", "line", joined)
+    return rows
 
 
-def _reader(lines: Iterable[str], sep: str, quotes: bool | None) -> Any:
+def _reader(lines: list[str], sep: str, quotes: bool | None) -> Any:
     ended = ((line.strip() if sep == " " else line) + "\n" for line in lines)
     quoting: Any = csv.QUOTE_NONE if quotes is False else csv.QUOTE_MINIMAL
     return csv.reader(ended, delimiter=sep, quoting=quoting, skipinitialspace=True)
@@ -87,11 +71,11 @@ def _reader(lines: Iterable[str], sep: str, quotes: bool | None) -> Any:
 def _shape(top: list[str], sep: str, quotes: bool | None) -> tuple[float, int]:
     """The share of rows that have the commonest width above 1, and that width."""
     try:
-        widths = [len(row) for row in _reader(top, sep, quotes) if row]
+        widths = Counter(len(row) for row in _reader(top, sep, quotes) if row)
     except csv.Error:
-        widths = []
-    counts = Counter(width for width in widths if width > 1)
-    return max(((n / len(widths), w) for w, n in counts.items()), default=(0, 1))
+        return 0, 1
+    shapes = [(n / widths.total(), width) for width, n in widths.items() if width > 1]
+    return max(shapes, default=(0, 1))
 
 
 def _separator(top: list[str], quotes: bool | None) -> str:
@@ -105,15 +89,8 @@ def _separator(top: list[str], quotes: bool | None) -> str:
 
 def _joins_full_rows(row: list[str], lines: list[str], sep: str, width: int) -> bool:
     """Whether the lines of this row would be full rows if quotes meant nothing."""
+    if len(lines) == 1 and len(row) >= width:
+        return False
     full = [line.count(sep) + 1 >= width for line in lines if line.strip()]
     joined = any("\n" in cell or cell[:1] == sep == cell[-1:] for cell in row)
     return joined and 2 * sum(full) > len(full)
-
-
-def _refuse_quote(line: int, effect: str) -> NoReturn:
-    refuse(
-        f"a quotation mark on line {line} {effect}; correct it, or pass quotes=False "
-        "if such marks are ordinary text, or quotes=True if they enclose cells",
-        "quotes",
-        (False, True),
-    )

@@ -1,39 +1,37 @@
-"""Read a file's bytes, within the limits on its size."""
+"""A file's bytes, the limits on its size, and the form of its rows and columns."""
 
 import os
+import re
+from collections.abc import Hashable
 from pathlib import Path
 
 from radlib.tables.report import refuse
-from radlib.text import listed
 
 LARGEST_FILE = 200 * 10**6  # bytes
 MOST_CELLS = 10**7
-TOP = 200  # how many rows are used to find the separator and the header
-SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+TOP = 200  # how many rows are used to find the separator, the sheet and the header
 
-# Each row or column is one string, with NUL between its cells. Lists of cells would
-# take twice the memory and several times as long.
+# A row or a column is one string, with NUL between its cells. With lists of cells, a
+# large table takes twice the time and memory.
 NUL = "\0"
 Rows = dict[int, str]  # by line number
+Columns = dict[Hashable, str]
+is_blank = re.compile(r"[\s\0]*").fullmatch
 Source = str | os.PathLike[str]
+
+
+def split(cells: str) -> list[str]:
+    """The cells of a row or a column, without their padding."""
+    return list(map(str.strip, cells.split(NUL)))
 
 
 def read_bytes(path: Source) -> bytes:
     """The file's content, unless it is too large."""
     if not isinstance(path, str | os.PathLike):
-        raise ValueError(
-            f"path must be a file's name, not a {type(path).__name__}; "
-            "a data frame can go straight to certificate"
-        )
-    file = Path(path).expanduser().absolute()
+        raise ValueError(f"path must be a file's name, not a {type(path).__name__}")
+    file = Path(path).expanduser().absolute()  # so that an error names the folder
     if "://" in str(path) or file.is_dir():
         refuse(f"{str(path)!r} is a folder or a web address; name a file on this disk")
-    if not file.exists():
-        tables = sorted(p.name for p in file.parent.glob("*") if p.suffix in SUFFIXES)
-        raise FileNotFoundError(
-            f"there is no file {file.name!r} in the folder {file.parent}"
-            + (f", which has {listed(tables)}" if tables else "")
-        )
     with file.open("rb") as stream:
         data = stream.read(LARGEST_FILE + 1)
     check_limits(size=len(data))

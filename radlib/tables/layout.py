@@ -2,127 +2,101 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable
-from itertools import takewhile, zip_longest
+from collections.abc import Iterable
+from itertools import islice, takewhile, zip_longest
+from statistics import mode
 
 from radlib.tables.cells import folded, tidy
-from radlib.tables.files import NUL, TOP, Rows, check_limits
-from radlib.tables.header import FirstRows, is_number
-from radlib.tables.report import Report, refuse
-from radlib.text import listed, named
+from radlib.tables.files import NUL, TOP, Columns, Rows, check_limits, is_blank, split
+from radlib.tables.header import Top, classify, find_start, is_number
+from radlib.tables.report import Reading
+from radlib.text import named
 
-Columns = dict[Hashable, str]
 ROW_NAMES = ("", "Unnamed: 0")  # as R and pandas head them
 
-_BLANK = NUL + "".join(filter(str.isspace, map(chr, range(0x3001))))
 _TOTAL = re.compile(r"(grand )?totals?:?|sum|summe|gesamt|average|mean|合計|合计|总计")
 
 
-def lay_out(
-    rows: Rows, label: Hashable, header: bool, fixed: bool, sep: str, report: Report
-) -> tuple[Columns, list[int]]:
-    """The columns, and each row's line. With `fixed`, the table starts at the top."""
-    rows = {line: row for line, row in rows.items() if row.strip(_BLANK)}
-    if not rows:
-        refuse("the file is empty: it has no rows")
-    top = FirstRows(rows, label)
-    start = 0 if fixed else top.find_header(report) if header else top.find_data()
-    names = top.rows[start] if header else []
-    _leave_out(rows, top, start, names, report)
-    if not rows:
-        refuse("the file has no rows of data below its header")
+def take_header(rows: Rows, reading: Reading) -> list[str]:
+    """Return the header, and delete from `rows` every row that is not data."""
+
+    def leave_out(lines: Iterable[int], why: str) -> None:
+        gone = [line for line in lines if rows.pop(line, None)]
+        reading.note(f"Left out {{}}: {why}.", "line", gone)
+
+    top = {line: split(row) for line, row in islice(rows.items(), TOP)}
+    data, headings = classify(top, reading.label)
+    start = min(top)
+    if reading.skip is None:
+        start = find_start(top, data, headings, reading)
+    leave_out(range(start), "text above the table")
+    if not reading.header:
+        return []
+    names, header = top[start], rows.pop(start)
+    leave_out([i for i, row in rows.items() if row == header], "the header again")
+    more = takewhile(headings.__contains__, (line for line in top if line > start))
+    leave_out(more, "units or more headings")
+    firsts = Counter(row[0] for row in top.values())
+    alone = {i: row.strip() for i, row in rows.items() if NUL not in row and names[1:]}
+    remarks = (i for i, c in alone.items() if firsts[c] < 2 and not is_number(c))
+    leave_out(islice(remarks, TOP), "text that stands alone")
+    if len(rows) > 3 and _is_total(split(rows[max(rows)]), top, names, reading.label):
+        leave_out([max(rows)], "a row of totals")
+    return names
+
+
+def _is_total(row: list[str], top: Top, names: list[str], label: str | None) -> bool:
+    """Whether the row starts with a word such as Total, and has no usual label."""
+    where = [j for j, name in enumerate(names[: len(row)]) if folded(name) == label]
+    alike = sum(r[j : j + 1] == [row[j]] != [""] for j in where for r in top.values())
+    return bool(_TOTAL.fullmatch(folded(next(filter(None, row))))) and alike < 2
+
+
+def check_widths(rows: Rows, names: list[str], reading: Reading) -> list[str]:
+    """Report the rows that are too long or too short. Return a name for each cell."""
     widths = {line: row.count(NUL) + 1 for line, row in rows.items()}
-    width = max(len(names), max(widths.values()))
-    check_limits(cells=len(rows) * width)
-    columns = _transpose([r + NUL * (width - widths[i]) for i, r in rows.items()])
-    used = max(j for j, column in enumerate(columns) if column.strip(_BLANK)) + 1
-    if sep:
-        longer = min(widths.values()) == used == width == len(names) + 1 > 2
-        if longer and len(set(columns[0].split(NUL))) == len(rows):
-            names = ["", *names]  # R's write.table puts no blank above the row names
-        _check_widths(rows, widths, names, sep, report)
-    found = _name(columns, names, report) if header else enumerate(columns[:used])
-    return dict(found), list(rows)
+    width = len(names) or mode(widths.values())
+    long = [i for i in rows if widths[i] > width and any(split(rows[i])[width:])]
+    one_more = long and names[1:] and set(widths.values()) == {width + 1}
+    if one_more and len({split(row)[0] for row in rows.values()}) == len(rows):
+        return ["", *names]  # R's write.table puts no blank above the row names
+    if long:
+        cause = f"there are more than {width} cells on {named('line', long)}"
+        advice = f"put quotes round any cell that holds {reading.sep!r}"
+        reading.problem(f"{cause}; {advice}, or pass sep= or skip=", "sep")
+    needed = max((j + 1 for j, name in enumerate(names) if name), default=width)
+    short = [line for line in rows if widths[line] < needed]
+    reading.note("Took the last cells of the short {} as missing.", "line", short)
+    return names
 
 
-def _leave_out(
-    rows: Rows, top: FirstRows, start: int, names: list[str], report: Report
-) -> None:
-    """Delete the header from `rows`, and with a note any other row that is not data."""
-
-    def delete(lines: list[int], note: str) -> None:
-        if lines := [line for line in lines if rows.pop(line, None)]:
-            report.note(note.format(named("line", lines)))
-
-    delete(top.lines[:start], "Passed over {}, above the table.")
+def as_columns(rows: Rows, names: list[str], reading: Reading) -> Columns:
+    """The columns under distinct names, or their positions if there is no header."""
+    columns = _transpose(list(rows.values()), len(names))
     if not names:
-        return
-    header = rows.pop(top.lines[start])
-    delete([i for i in rows if rows[i] == header], "Left out {}: the header again.")
-    more = [top.lines[i] for i in takewhile(top.is_heading, range(start + 1, TOP))]
-    delete(more, "Left out {}: units or more headings, below the header.")
-    alone = [i for i in rows if len(names) > 1 and NUL not in rows[i]][:TOP]
-    alone = [i for i in alone if not is_number(rows[i]) and top.count(rows[i], 0) < 2]
-    delete(alone, "Left out {}: text that stands alone, with no label.")
-    last = rows[max(rows)].split(NUL) if len(rows) > 3 else []
-    if _TOTAL.fullmatch(folded(next(filter(None, last), ""))):
-        own = [(c, j) for j, c in enumerate(last) if c and j < len(names)]
-        if not any(
-            folded(names[j]) == top.label and top.count(c, j) > 1 for c, j in own
-        ):
-            delete([max(rows)], "Left out {}: it looks like a row of totals.")
+        used = max(j for j, column in enumerate(columns) if not is_blank(column))
+        return dict(enumerate(columns[: used + 1]))
+    found: Columns = {}
+    for j, (name, column) in enumerate(zip_longest(names, columns, fillvalue="")):
+        name = re.sub(r"^'(.*)'$", r"\1", tidy(name))
+        ids = split(column) if j == 0 and name in ROW_NAMES and columns[1:] else []
+        if any(ids) and (len(set(ids)) == len(ids) or all(map(str.isdecimal, ids))):
+            reading.notes.append("Left out the unnamed first column, as names of rows.")
+        elif name or not is_blank(column):
+            name = name or f"column {j + 1}"
+            while name in found:
+                name += f" (column {j + 1})"
+            found[name] = column
+    return found
 
 
-def _transpose(rows: list[str]) -> list[str]:
-    """Columns from rows of equal width, in batches that fit the processor's cache."""
-    width, batches = rows[0].count(NUL) + 1, []
+def _transpose(rows: list[str], least: int) -> list[str]:
+    """At least `least` columns, made in batches that fit the processor's cache."""
+    widths = [row.count(NUL) + 1 for row in rows]
+    width, batches = max(least, *widths), []
+    check_limits(cells=len(rows) * width)
+    rows = [row + NUL * (width - n) for row, n in zip(rows, widths)]
     for start in range(0, len(rows), 500):
         cells = NUL.join(rows[start : start + 500]).split(NUL)
         batches.append([NUL.join(cells[j::width]) for j in range(width)])
     return list(map(NUL.join, zip(*batches)))
-
-
-def _check_widths(
-    rows: Rows, widths: dict[int, int], names: list[str], sep: str, report: Report
-) -> None:
-    width = len(names) or Counter(widths.values()).most_common(1)[0][0]
-    long = [line for line in rows if widths[line] > width]
-    if long := [i for i in long if rows[i].rstrip(_BLANK).count(NUL) >= width]:
-        report.problem(
-            f"there are more than {width} cells, the table's width, on "
-            f"{named('line', long)}; put quotes round any cell that holds {sep!r}, or "
-            "pass sep= if that is not the separator, or skip= if a title comes first",
-            "sep",
-        )
-    needed = max((j + 1 for j, name in enumerate(names) if name), default=width)
-    if short := [line for line in rows if widths[line] < needed]:
-        report.note(
-            f"Found too few cells on {named('line', short)}, and took the last ones "
-            "to be missing. Check that no cell has slipped to the left."
-        )
-
-
-def _name(columns: list[str], names: list[str], report: Report) -> Columns:
-    """The columns under distinct names, less row names and blank margins."""
-    found: Columns = {}
-    names = [re.sub(r"^'(.*)'$", r"\1", tidy(name)) for name in names]
-    taken, renamed = set(names), []
-    for j, (name, column) in enumerate(zip_longest(names, columns, fillvalue="")):
-        if not name and not column.strip(_BLANK):
-            continue
-        if j == 0 and name in ROW_NAMES and len(columns) > 1:
-            cells = column.split(NUL)
-            if len(set(cells)) == len(cells) or all(map(str.isdecimal, cells)):
-                report.note("Left out the unnamed first column, as names of rows.")
-                continue
-        if not name or name in found:
-            name = f"{name} (column {j + 1})" if name else f"column {j + 1}"
-            while name in taken:
-                name += "'"
-            renamed.append(name)
-        found[name] = column
-    if renamed:
-        report.note(f"Where a name was blank or repeated, used {listed(renamed)}.")
-    if not found:
-        refuse("the table has no columns but the names of its rows")
-    return found

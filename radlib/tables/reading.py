@@ -2,7 +2,6 @@
 
 import difflib
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
 from itertools import compress
 from typing import Any, overload
 
@@ -10,17 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from radlib.inputs.arguments import as_count, check_choice
-from radlib.tables.cells import MISSING, folded
-from radlib.tables.delimited import read_delimited, read_text
+from radlib.tables.cells import folded
+from radlib.tables.delimited import read_delimited
 from radlib.tables.features import read_features
-from radlib.tables.files import NUL, Source, read_bytes
-from radlib.tables.formats import date_orders, decimal_marks
-from radlib.tables.layout import ROW_NAMES, Columns, lay_out
-from radlib.tables.outcomes import read_labels
-from radlib.tables.report import Report, TableError
+from radlib.tables.files import NUL, Columns, Source, is_blank, read_bytes, split
+from radlib.tables.formats import settle
+from radlib.tables.layout import ROW_NAMES, as_columns, check_widths, take_header
+from radlib.tables.outcomes import as_two_labels, read_labels
+from radlib.tables.report import Reading, TableError, refuse
 from radlib.tables.table import Table
 from radlib.tables.workbook import SIGNATURES, read_workbook
-from radlib.text import counted, listed, named, printable
+from radlib.text import listed, printable
 
 
 @overload
@@ -94,7 +93,7 @@ def read_table(  # type: ignore[misc]
     >>> path = pathlib.Path(folder.name, "fruit.csv")
     >>> _ = path.write_text("colour,size,ripe\\nred,3,yes\\ngreen,,no\\nred,2,yes\\n")
     >>> x, y = rl.read_table(path, "ripe")
-    Kept 1 missing value in column 'size'.
+    Kept missing values in column 'size'; gaps= defines them.
     Read column 'colour' as text.
     >>> rl.certificate(rl.Stumps(), x, y).hypothesis
     'yes' if colour is red else 'no'
@@ -102,96 +101,58 @@ def read_table(  # type: ignore[misc]
     """
     if positive is not None and label is None:
         raise ValueError("positive names one of the labels, so give label too")
-    check_choice(decimal, "decimal", None, ".", ",")
-    check_choice(dayfirst, "dayfirst", None, True, False)
-    report = Report()
-    columns, lines, sep, _ = _open(
-        path, label, report, header, sheet, encoding, sep, quotes, skip, decimal
-    )
-    names = list(columns)
-    absent = MISSING if gaps is None else frozenset(map(str, _as_list(gaps)))
-    target = None if label is None else _find(label, names, "label", report)
-    dropped = {_find(name, names, "drop", report) for name in _as_list(drop)}
-    for name in dropped - {None, target}:
-        del columns[name]
-    if decimal is None:
-        marks = decimal_marks(columns, sep, report)
-    else:
-        marks = dict.fromkeys(columns, decimal)
-
-    labels = []
-    if target is not None:
-        cells = list(map(str.strip, columns.pop(target).split(NUL)))
-        labels = read_labels(cells, target, positive, absent, marks[target], report)
-        kept = [value is not None for value in labels]
-        if lost := [line for line, keep in zip(lines, kept) if not keep]:
-            rows = counted(len(lost), "row")
-            report.note(f"Left out {rows} with no label: {named('line', lost)}.")
-            labels = list(compress(labels, kept))
-            for name, column in columns.items():
-                columns[name] = NUL.join(compress(column.split(NUL), kept))
-    if not columns:
-        report.problem("no feature is left: the table has no other columns", "drop")
-    if dayfirst is None:
-        orders = date_orders(columns, report)
-    else:
-        orders = dict.fromkeys(columns, dayfirst)
-    if report.problems:
-        raise TableError(*report.problems)
-
-    x = Table(read_features(columns, marks, orders, absent, report), report.notes)
-    if x.notes and not quiet:
-        print(printable("\n".join(x.notes)))
-    # An array of text gives every row as much room as its longest label.
-    long = any(len(str(value)) > 100 for value in set(labels))
-    return x if label is None else (x, np.array(labels, object if long else None))
-
-
-@dataclass(frozen=True)
-class Preview:
-    """A file's `columns`, its first `rows` as text, its `sheets`, and `notes`."""
-
-    columns: tuple[Hashable, ...]
-    rows: tuple[tuple[str, ...], ...]
-    sheets: tuple[str, ...]
-    notes: tuple[str, ...]
-
-
-def preview(path: Source, **options: Any) -> Preview:
-    """The columns to choose a label from, given any options from `header` to `skip`."""
-    columns, _, _, sheets = _open(path, None, report := Report(), **options)
-    first = (map(str.strip, column.split(NUL, 5)[:5]) for column in columns.values())
-    return Preview(tuple(columns), tuple(zip(*first)), sheets, tuple(report.notes))
-
-
-def _open(
-    path: Source,
-    label: Hashable,
-    report: Report,
-    header: bool = True,
-    sheet: str | int | None = None,
-    encoding: str | None = None,
-    sep: str | None = None,
-    quotes: bool | None = None,
-    skip: int | None = None,
-    decimal: str | None = None,
-) -> tuple[Columns, list[int], str, tuple[str, ...]]:
-    """The columns, each row's line, a text's separator, and a workbook's sheets."""
     check_choice(header, "header", True, False)
     check_choice(quotes, "quotes", None, True, False)
+    check_choice(decimal, "decimal", None, ".", ",")
+    check_choice(dayfirst, "dayfirst", None, True, False)
     if sep is not None and not (isinstance(sep, str) and len(sep) == 1):
         raise ValueError(f"sep must be one character, not {sep!r}")
-    above, sheets = as_count(skip or 0, "skip", least=0), list[str]()
-    if (data := read_bytes(path)).startswith(SIGNATURES):
-        rows, sheets = read_workbook(data, sheet, label, decimal or ".", report)
-        rows, sep = {line: row for line, row in rows.items() if line > above}, ""
-    else:
-        if sheet is not None:
-            report.problem("only a workbook has sheets; omit sheet=", "sheet")
-        text, data = read_text(data, encoding, report), b""
-        (rows, sep), text = read_delimited(text, sep, quotes, above, report), ""
-    columns, lines = lay_out(rows, label, header, skip is not None, sep, report)
-    return columns, lines, sep, tuple(sheets)
+    reading = Reading(header, sheet, encoding, sep, quotes, skip, decimal, dayfirst)
+    reading.label = folded(label) if isinstance(label, str) else None
+    if gaps is not None:
+        reading.missing = frozenset(map(str, ["", *_as_list(gaps)]))
+    columns, lines = read_columns(path, reading)
+    target = None if label is None else _find(label, columns, "label", reading)
+    dropped = {_find(name, columns, "drop", reading) for name in _as_list(drop)}
+    columns = {n: c for n, c in columns.items() if n == target or n not in dropped}
+    marks = {n: mark or "." for n, mark in settle("decimal", columns, reading).items()}
+    y = None
+    if target is not None:
+        labels = read_labels(split(columns.pop(target)), marks[target], reading.missing)
+        kept = [value is not None for value in labels]
+        if lost := [line for line, keep in zip(lines, kept) if not keep]:
+            reading.note("Left out {}: there is no label.", "line", lost)
+            for name, column in columns.items():
+                columns[name] = NUL.join(compress(split(column), kept))
+        labels = list(compress(labels, kept))
+        labels = as_two_labels(labels, target, positive, marks[target], reading)
+        # An array of text gives every row as much room as its longest label.
+        long = any(len(str(value)) > 100 for value in set(labels))
+        y = np.array(labels, object if long else None)
+    if not columns:
+        reading.problem("no feature is left: the table has no other columns", "drop")
+    orders = settle("dayfirst", columns, reading)
+    if reading.problems:
+        raise TableError(*reading.problems)
+    x = Table(read_features(columns, marks, orders, reading), reading.notes)
+    if x.notes and not quiet:
+        print(printable("\n".join(x.notes)))
+    return x if y is None else (x, y)
+
+
+def read_columns(path: Source, reading: Reading) -> tuple[Columns, list[int]]:
+    """The columns as text, and each row's line."""
+    skip = as_count(reading.skip or 0, "skip", least=0)
+    is_workbook = (data := read_bytes(path)).startswith(SIGNATURES)
+    if reading.sheet is not None and not is_workbook:
+        refuse("only a workbook has sheets; omit sheet=", "sheet")
+    rows = (read_workbook if is_workbook else read_delimited)(data, reading)
+    rows = {i: row for i, row in rows.items() if i > skip and not is_blank(row)}
+    names = take_header(rows, reading) if rows else []
+    if not rows:
+        refuse("the file has no rows of data")
+    names = names if is_workbook else check_widths(rows, names, reading)
+    return as_columns(rows, names, reading), list(rows)
 
 
 def _as_list(value: Any) -> list[Any]:
@@ -199,28 +160,23 @@ def _as_list(value: Any) -> list[Any]:
     return list(value) if many else [value]
 
 
-def _find(wanted: Any, names: list[Hashable], option: str, report: Report) -> Hashable:
+def _find(wanted: Any, columns: Columns, option: str, reading: Reading) -> Hashable:
     """The column with this name in any case. If none, report it and return None."""
-    if isinstance(names[0], int):
+    names, typed = list(columns), str(wanted)
+    alike = [name for name in names if folded(str(name)) == folded(typed)]
+    if 0 in columns:
         if isinstance(wanted, int | np.integer) and -len(names) <= wanted < len(names):
             return names[int(wanted)]
-        positions = f"a position from 0 to {len(names) - 1}"
-        text = f"with header=False, {option} takes {positions}, not {wanted!r}"
+        text = f"{option} takes a position from 0 to {len(names) - 1}, not {wanted!r}"
+    elif option == "label" and any(f"{typed} (column " in str(n) for n in names):
+        text = f"more than one column is named {typed!r}; rename one"
+    elif typed in names or len(alike) == 1:
+        return typed if typed in names else alike[0]
+    elif option == "drop" and typed in ROW_NAMES:  # they have gone already
+        return None
     else:
-        typed = str(wanted)
-        alike = [name for name in names if folded(str(name)) == folded(typed)]
-        repeated = any(str(name).startswith(f"{typed} (column ") for name in names)
-        if repeated and option == "label":
-            text = f"more than one column is named {typed!r}; rename one"
-        elif typed in names or len(alike) == 1:
-            return typed if typed in names else alike[0]
-        elif option == "drop" and typed in ROW_NAMES:  # they have gone already
-            return None
-        else:
-            close = alike or difflib.get_close_matches(typed, list(map(str, names)), 1)
-            among = listed(names, 20)
-            text = f"there is no column {wanted!r} for {option}= among {among}"
-            text += f"; did you mean {close[0]!r}?" if close else ""
-            text += "; a position needs header=False" * isinstance(wanted, int)
-    report.problem(text, option, names)
+        text = f"there is no column {wanted!r} for {option}= among {listed(names, 20)}"
+        if close := difflib.get_close_matches(typed, list(map(str, names)), 1):
+            text += f"; did you mean {close[0]!r}?"
+    reading.problem(text, option, names)
     return None

@@ -21,10 +21,11 @@ class Table:
     """
 
     def __init__(self, cells: Mapping[Hashable, Cells], notes: Iterable[str] = ()):
+        self.cells, self.notes = dict(cells), tuple(notes)
         if not cells:
             raise ValueError("the table is empty: it has no columns")
-        self.cells = dict(cells)
-        self.notes = tuple(notes)
+        if odd := [name for name in cells if len(cells[name].codes) != len(self)]:
+            raise ValueError(f"column {odd[0]!r} and the first differ in length")
 
     @classmethod
     def from_dict(cls, columns: Mapping[Hashable, Any]) -> "Table":
@@ -40,14 +41,7 @@ class Table:
         Table
             A table with n rows.
         """
-        table = as_table(columns, columns)
-        for name, column in table.cells.items():
-            if len(column.codes) != len(table):
-                raise ValueError(
-                    f"column {name!r} has {counted(len(column.codes), 'row')}, "
-                    f"but column {table.columns[0]!r} has {len(table)}"
-                )
-        return table
+        return as_table(columns, columns)
 
     @property
     def columns(self) -> list[Hashable]:
@@ -57,11 +51,8 @@ class Table:
     @property
     def numeric(self) -> list[Hashable]:
         """The names of the columns that hold numbers, and neither words nor dates."""
-        return [
-            name
-            for name, column in self.cells.items()
-            if (column.codes < 0).any() and not (column.has_words or column.dates)
-        ]
+        filled = {name: c for name, c in self.cells.items() if (c.codes < 0).any()}
+        return [name for name, c in filled.items() if not (c.has_words or c.dates)]
 
     @property
     def plain(self) -> bool:
@@ -88,7 +79,8 @@ class Table:
         """
         names = columns if isinstance(columns, list | tuple | set) else [columns]
         unwanted = self._select(names)
-        return self[[name for name in self.cells if name not in unwanted]]  # type: ignore[no-any-return]
+        kept = [name for name in self.cells if name not in unwanted]
+        return Table(self._select(kept), self.notes)
 
     def to_dict(self) -> dict[Hashable, NDArray[Any]]:
         """Each column as a NumPy array, under its name.
@@ -125,9 +117,7 @@ class Table:
 
     def _select(self, names: Iterable[Hashable]) -> dict[Hashable, Cells]:
         if absent := [name for name in names if name not in self.cells]:
-            raise KeyError(
-                f"no column {listed(absent)} among {listed(self.columns, 12)}"
-            )
+            raise KeyError(f"no column {absent[0]!r} among {listed(self.columns, 12)}")
         return {name: self.cells[name] for name in names}
 
 

@@ -121,6 +121,13 @@ def test_the_verdict_on_luck(returns, said):
     assert said in ask({"a": returns}, "luck")["headline"]
 
 
+def test_a_preview_ignores_what_an_option_can_mend(folder):
+    (folder / "t.csv").write_text("Rows;2\nmass;kind;x\n1,200;a;\n980;b;5\n")
+    seen = json.loads(requests.answer('["preview", {"path": "t.csv"}]', print))
+    assert seen["columns"] == ["mass", "kind", "x"] and seen["sheets"] == []
+    assert seen["rows"][0] == ["1,200", "a", ""] and "line 1" in seen["notes"][0]
+
+
 def test_a_table_with_no_numbers_has_no_scores():
     (problem,) = ask({"a": list("pqr"), "b": list("stu")}, "luck")["problems"]
     assert "only numbers" in problem["text"]

@@ -1,5 +1,6 @@
 """`read_table` gives the same table however a file was saved, or says why not."""
 
+import contextlib
 import csv
 import datetime as dt
 import gzip
@@ -20,8 +21,7 @@ import radlib as rl
 from radlib.tables import files
 from radlib.tables.cells import read_cell
 from radlib.tables.column import as_cells
-from radlib.tables.encodings import decode
-from radlib.tables.reading import preview
+from radlib.tables.encodings import GUESSED, decode
 from tests.radlib.workbooks import ods, rewritten, xls, xlsx, zipped
 
 COLUMNS = {
@@ -74,15 +74,15 @@ STRICT = {
 
 # Each form of the file, and what a note must then say.
 SAME = {
-    "plain": (PLAIN, "Kept 4 missing values in column 'soil'"),
+    "plain": (PLAIN, "Kept missing values in column 'soil'"),
     "windows": (text(lineterminator="\r\n").encode("utf-8-sig"), ""),
     "carriage returns": (text(lineterminator="\r"), ""),
     "unicode text": (text(delimiter="\t").encode("utf-16"), ""),
     "cp1252": (PLAIN.encode("cp1252"), "If 'wärme' looks wrong"),
     "decomposed accents": (unicodedata.normalize("NFD", PLAIN), ""),
-    "bars": (text(delimiter="|"), "at bars"),
-    "decimal commas": (text(COMMAS, delimiter=";"), "comma as the decimal mark"),
-    "quoted decimal commas": (text(COMMAS), "comma as the decimal mark"),
+    "bars": (text(delimiter="|"), ""),
+    "decimal commas": (text(COMMAS, delimiter=";"), ""),
+    "quoted decimal commas": (text(COMMAS), ""),
     "separator line": ("sep=;\n" + text(delimiter=";"), ""),
     "quoted": (text(quoting=csv.QUOTE_ALL), ""),
     "padded": (text(delimiter=";").replace(";", " ; "), ""),
@@ -92,24 +92,33 @@ SAME = {
     "minus signs": (PLAIN.replace("-", "−"), ""),
     "brackets": (text(respelt(0, lambda v: f"({v[1:]})" if "-" in v else v)), ""),
     "full-width digits": (PLAIN.translate(FULL_WIDTH), ""),
-    "thousands": (text(respelt(1, lambda v: f"{int(v):,}")), "'1,090' as 1090"),
+    "thousands": (
+        text(respelt(1, lambda v: f"{int(v):,}")),
+        "'weight' to have a decimal point",
+    ),
     "money": (text(respelt(1, lambda v: f"${int(v):,.2f}")), ""),
-    "percentages": (text(respelt(0, lambda v: f"{100 * float(v)}%")), "50% as 0.5"),
+    "percentages": (text(respelt(0, lambda v: f"{100 * float(v)}%")), ""),
     "capital label": (PLAIN.replace("outcome", "Outcome"), ""),
-    "a label in capitals": (PLAIN.replace("grew", "Grew", 1), "labels 'Grew well' as"),
+    "a label in capitals": (PLAIN.replace("grew", "Grew", 1), ""),
     "label first": (text([row[3:] + row[:3] for row in ROWS]), ""),
-    "title": ("Trial 4\nby plot, by tray\n" + PLAIN, "over lines 1 and 2"),
-    "padded title": ("Trial 4,,,\n,,,\n" + PLAIN, "over line 1"),
-    "details": ("Exported,2024-05-01\nRows,16\n\n" + PLAIN, "over lines 1 and 2"),
-    "group names": ("Measured,,Seen,Result\n" + PLAIN, "over line 1"),
+    "title": ("Trial 4\nby plot, by tray\n" + PLAIN, "lines 1 and 2: text above"),
+    "padded title": ("Trial 4,,,\n,,,\n" + PLAIN, "line 1: text above"),
+    "details": (
+        "Exported,2024-05-01\nRows,16\n\n" + PLAIN,
+        "lines 1 and 2: text above",
+    ),
+    "group names": ("Measured,,Seen,Result\n" + PLAIN, "line 1: text above"),
     "units": (text([HEADER, ["°C", "g", "", "y/n"], *ROWS[1:]]), "line 2: units"),
     "totals": (PLAIN + "Total,26800,,9\n", "line 18: .* totals"),
     "footnote": (PLAIN + "Source: our own trial\n", "line 18"),
     "header twice": (text(ROWS[:9] + [HEADER] + ROWS[9:]), "line 10: the header"),
-    "no label": (PLAIN + "1,2,clay,\n3,4,sand,NA\n", "2 rows with no label: lines 18"),
+    "no label": (
+        PLAIN + "1,2,clay,\n3,4,sand,NA\n",
+        "lines 18 and 19: there is no label",
+    ),
     "pandas": (FRAME.to_csv(), "unnamed first column"),
-    "write.csv": (FRAME.to_csv(**R_STYLE), "Took 'NA' to mean missing"),
-    "write.table": (FRAME.to_csv(sep=" ", index_label=False, **R_STYLE), "at spaces"),
+    "write.csv": (FRAME.to_csv(**R_STYLE), "gaps="),
+    "write.table": (FRAME.to_csv(sep=" ", index_label=False, **R_STYLE), ""),
     "workbook": (xlsx(data=TYPED), ""),
     "xls": (xls(TYPED), ""),
     "ods": (ods(TYPED), ""),
@@ -117,10 +126,10 @@ SAME = {
     "empty fill": (rewritten(xlsx(data=TYPED), {"<patternFill />": ""}), ""),
     "bare utf-16": (PLAIN.encode("utf-16-le"), ""),
     "survey": (text([HEADER, *QUESTIONS, *ROWS[1:]]), "lines 2 and 3: .* headings"),
-    "full-width title": ("Trial 4,May,Plot A,Ann\n" + PLAIN, "over line 1"),
-    "a key to the columns": (xlsx(about=KEY, data=TYPED), "the sheet 'data'"),
-    "numbers as text": (xlsx(data=COMMAS), "comma as the decimal mark"),
-    "second sheet": (xlsx(about=[["Read me"]], data=TYPED), "the sheet 'data'"),
+    "full-width title": ("Trial 4,May,Plot A,Ann\n" + PLAIN, "line 1: text above"),
+    "a key to the columns": (xlsx(about=KEY, data=TYPED), "sheet 'data'"),
+    "numbers as text": (xlsx(data=COMMAS), ""),
+    "second sheet": (xlsx(about=[["Read me"]], data=TYPED), "sheet 'data'"),
 }
 
 
@@ -151,11 +160,17 @@ REFUSED = {
     "misspelt": (PLAIN.replace("outcome", "outcomes"), "did you mean 'outcomes'"),
     "label twice": (PLAIN.replace("soil", "outcome"), "more than one column"),
     "a stray comma": (PLAIN.replace('"', ""), "more than 4 cells.* lines 4, 8, 12"),
-    "an open quote": (PLAIN + '1,2,"clay,échec\n3,4,sand,échec\n', "mark on line 18"),
-    "two stray quotes": (PLAIN + '1,2,"a,échec\n3,4,"b,échec\n', "mark on line 18"),
+    "an open quote": (
+        PLAIN + '1,2,"clay,échec\n3,4,sand,échec\n',
+        "line 18, quotation marks",
+    ),
+    "two stray quotes": (
+        PLAIN + '1,2,"a,échec\n3,4,"b,échec\n',
+        "line 18, quotation marks",
+    ),
     "labels only": (text([row[3:] for row in ROWS]), "no feature"),
-    "one label": (PLAIN.replace("grew well", "échec"), "only 'échec'"),
-    "three labels": (PLAIN + "1,2,clay,died\n", "has 3 .*'died' in 1 .*positive="),
+    "one label": (PLAIN.replace("grew well", "échec"), "has 1 label, .'échec'"),
+    "three labels": (PLAIN + "1,2,clay,died\n", "has 3 .*'died'.*positive="),
     "1,200": ("a;outcome\n1,200;x\n980;y\n", "'1,200'.*decimal="),
     "1.200": ("a;outcome\n1.200;x\n980;y\n", "'1.200'.*decimal="),
     "dates": ("a,outcome\n01/02/2024,x\n02/01/2024,y\n", "dayfirst="),
@@ -164,7 +179,7 @@ REFUSED = {
     "web page": (FRAME.to_html(), "not a table.*web page"),
     "gzip": (gzip.compress(PLAIN.encode()), "gzip"),
     "zip": (zipped({"table.csv": PLAIN}), "zip archive"),
-    "half an xls": (b"\xd0\xcf\x11\xe0\xa1\xb1", "not a table.*password"),
+    "half an xls": (b"\xd0\xcf\x11\xe0\xa1\xb1", "not a table.*locked"),
     "half a workbook": (xlsx(data=TYPED)[:2000], "damaged"),
     "picture": (b"GIF89a\x01\x00\x01\x00\x80\xff\x00", "not a table.*gif"),
     "pdf": (b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n1 0 obj\nendobj\n", "not a table.*pdf"),
@@ -173,8 +188,8 @@ REFUSED = {
     "letter in Word": (zipped({"word/document.xml": LETTER}), "not a table"),
     "1.200 beside 950": ("a,outcome\n950,x\n1.200,y\n2.500,x\n", "'1.200'.*decimal="),
     "1,200 beside 950": ('a,outcome\n950,x\n"1,200",y\n', "'1,200'.*decimal="),
-    "ditto marks": (PLAIN + '1,2,",échec\n3,4,",échec\n', "line 18 .*quotes=False"),
-    "dittos side by side": (PLAIN + '1,",",échec\n', "line 18 .*quotes=False"),
+    "ditto marks": (PLAIN + '1,2,",échec\n3,4,",échec\n', "line 18, .*quotes=False"),
+    "dittos side by side": (PLAIN + '1,",",échec\n', "line 18, .*quotes=False"),
     "broken ods": (rewritten(ods(TYPED), {"</table:table>": ""}), "damaged"),
 }
 
@@ -253,11 +268,6 @@ def test_names_that_are_a_little_like_data(read, content, label):
         ("cp1252", ["año", "São João", "crème brûlée"]),
         ("cp1252", ["£ band", "smørrebrød", "it’s"]),
         ("cp1252", ["modèle é", "bêta", "à"]),
-        ("cp1251", ["цвет", "красный", "синий"]),
-        ("cp1251", ["ответ", "да", "нет"]),
-        ("cp1250", ["płeć", "mężczyzna", "kobieta"]),
-        ("cp1250", ["věk", "muž", "žena"]),
-        ("cp1253", ["φύλο", "άνδρας", "γυναίκα"]),
         ("cp949", ["성별", "남자", "여자"]),
         ("shift_jis", ["結果", "陽性", "陰性"]),
     ],
@@ -269,26 +279,25 @@ def test_an_encoding_is_found_from_a_few_words(read, encoding, words):
     assert decode(content.encode(encoding)) == content
 
 
+@pytest.mark.parametrize("encoding", GUESSED)
+@pytest.mark.parametrize("cell", ["£5", "5 £", "5 €", "€5", "¥5", "–5", "1\xa0005"])
+def test_no_wrong_guess_turns_a_western_number_into_a_word(encoding, cell):
+    with contextlib.suppress(UnicodeError):  # then the encoding is not guessed
+        seen = f"{cell},".encode("cp1252").decode(encoding).removesuffix(",")
+        assert read_cell(seen) == read_cell(cell) != cell
+
+
 @pytest.mark.parametrize("price", ["£5", "5 €", "¥5"])
-def test_a_currency_sign_is_read_as_western(read, price):
-    x, _ = read(f"price,outcome\n{price},a\n7,b\n".encode("cp1252"))
+@pytest.mark.parametrize("word", ["tea", "smørrebrød Núñez", "ïðèâåò äðóã"])
+def test_a_price_is_a_number_whatever_the_words_beside_it(read, price, word):
+    x, _ = read(f"a,price,outcome\n{word},{price},a\nb,7,b\n".encode("cp1252"))
     assert x["price"].tolist() == [5, 7]
 
 
-@pytest.mark.parametrize(
-    ("encoding", "word", "price"),
-    [
-        ("cp932", "レバノン ミリバール デシリットル", "5"),  # chardet finds no language
-        ("cp1252", "ïðèâåò äðóã", "£5"),  # Russian in cp1251, where £5 is a word
-    ],
-)
-def test_an_unclear_encoding_is_refused(read, encoding, word, price):
-    content = f"a,price,outcome\n{word},{price},a\nb,7,b\n".encode(encoding)
-    with pytest.raises(rl.TableError, match="unclear.*encoding=") as caught:
-        read(content)
-    assert encoding in caught.value.problems[0].choices
-    x, _ = read(content, encoding=encoding)
-    assert x["a"][0] == word and x["price"].tolist() == [5, 7]
+def test_an_encoding_that_is_not_guessed_shows_in_the_note(read):
+    content = "цвет,outcome\nкрасный,a\nсиний,b\n".encode("cp1251")
+    assert "If 'öâåò' looks wrong, pass encoding=" in read(content)[0].notes[0]
+    assert read(content, encoding="cp1251")[0]["цвет"][1] == "синий"
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16"])
@@ -336,7 +345,7 @@ def test_a_bad_option_is_named(read, options, message):
 def test_the_option_settles_an_encoding(read):
     content = "ηλικία,τάξη\n1,a\n2,b\n".encode("cp1253")
     assert read(content, None, encoding="cp1253").columns == ["ηλικία", "τάξη"]
-    with pytest.raises(rl.TableError, match="no encoding called 'greekish'"):
+    with pytest.raises(rl.TableError, match="unknown encoding: greekish"):
         read(content, encoding="greekish")
     with pytest.raises(rl.TableError, match="not text in the encoding utf-8"):
         read(content, encoding="utf-8")
@@ -373,7 +382,9 @@ CELLS = {
     **dict.fromkeys(["2024-01-31", "2024/1/31", "31 Jan 2024", "31-Jan-24"], DAY),
     **dict.fromkeys(["January 31, 2024", "2024年1月31日", "2024-01-31 12:00 AM"], DAY),
     **{"9:30": 9.5, "09:30:00": 9.5, "9:30 pm": 21.5, "12:15 AM": 0.25},
-    "2024-01-31T01:00:00+01:00": DAY,
+    **dict.fromkeys(["2024-01-31T01:00:00+01:00", "30 Jan 2024 11:00 PM -0100"], DAY),
+    **{w: w for w in ["5 hours 30", "31 Mon 2024", "5 Marbles 24", "May June 2024"]},
+    **{w: w for w in ["01/02/2024", "2024-01-31 9:30 UTC+1", "30 Feb 2024"]},
     **{w: w for w in ["1_000", "inf", "10²", "1,23", "1-2", "2024-13-01", "-", "()"]},
     **{w: w for w in ["9007199254740993", "1e999", "1.2.3", "12 kg", "None", "$"]},
 }
@@ -425,8 +436,47 @@ def test_odd_cells_are_kept_and_told(read):
     x, _ = read("a,a,,b,outcome\n1,red,x,,p\nabout 2,Red,y,,q\n3,red,x,,p\n")
     assert x.columns == ["a", "a (column 2)", "column 3", "b"]
     assert x["a"].tolist() == [1, "about 2", 3]
-    for told in ("'about 2'", "no values at all", "repeated"):
+    for told in ("'about 2'", "missing values in column 'b'"):
         assert told in " ".join(x.notes)
+
+
+def test_a_generated_name_never_hides_a_column(read):
+    x = read("a,a,a (column 2),,column 4\n1,2,3,4,5\n6,7,8,9,9\n", None)
+    assert np.asarray(x).tolist() == [[1, 2, 3, 4, 5], [6, 7, 8, 9, 9]]
+
+
+def test_dates_among_numbers_are_told(read):
+    x = read("a,b\n1,5\n2024-01-31,6\n3,7\n", None)
+    assert x.notes == ("Found both dates and numbers in column 'a'.",)
+
+
+def test_a_short_row_is_padded_and_told(read):
+    x = read("a,b,c\n1,2,3\n4,5\n7,8,9\n", None)
+    assert np.isnan(x["c"]).tolist() == [False, True, False] and "line 3" in x.notes[0]
+
+
+def test_a_last_row_with_a_usual_label_is_no_total(read):
+    x, _ = read("kind,outcome\nred,a\nblue,b\nred,a\nblue,b\ntotal,a\n")
+    assert x["kind"][-1] == "total"
+
+
+@pytest.mark.parametrize(
+    ("columns", "option"),
+    [
+        ("1,5;2.5;1.200\n2,5;3.5;1.300", "decimal"),  # the other columns disagree
+        ("1;1;1,5\n2;2;2.5\n3;3;1.200", "decimal"),  # the column's own cells do
+        ("1;1;31/01/2024\n2;2;01/31/2024\n3;3;01/02/2024", "dayfirst"),
+        ("1;01/31/2024;01.02.2024\n2;01/30/2024;03.02.2024", "dayfirst"),
+    ],
+)
+def test_a_file_that_shows_both_ways_is_refused(read, columns, option):
+    with pytest.raises(rl.TableError, match=f"column 'c'.*{option}="):
+        read(f"a;b;c\n{columns}\n", None)
+
+
+def test_points_alone_mean_decimals_and_the_day_first(read):
+    x = read("a,b\n1.200,01.02.2024\n2.500,03.02.2024\n", None)
+    assert x["a"][0] == 1.2 and x["b"][0] == np.datetime64("2024-02-01")
 
 
 def test_marks_for_a_missing_value_can_be_named(read):
@@ -478,7 +528,7 @@ def test_two_stray_quotes_far_apart(read):
     rows = [f"{i}\tfine\t{i % 2}" for i in range(1000)]
     rows[10], rows[900] = '10\t"Great film\t0', '900\t12"\t0'
     content = "\n".join(["id\treview\toutcome", *rows])
-    with pytest.raises(rl.TableError, match="line 12 .*quotes=False") as caught:
+    with pytest.raises(rl.TableError, match="line 12, .*quotes=False") as caught:
         read(content)
     assert caught.value.problems[0].option == "quotes"
     x, _ = read(content, quotes=False)
@@ -537,16 +587,9 @@ def test_a_table_of_scores_needs_no_label(read, capsys):
         x["newer"]
 
 
-def test_a_preview_ignores_what_an_option_can_mend(tmp_path):
-    (tmp_path / "t.csv").write_text("Rows;2\nmass;kind;x\n1,200;a;\n980;b;5\n")
-    seen = preview(tmp_path / "t.csv")
-    assert seen.columns == ("mass", "kind", "x") and seen.rows[0] == ("1,200", "a", "")
-
-
 def test_a_missing_file_names_the_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "trials.csv").touch()
-    with pytest.raises(FileNotFoundError, match="which has 'trials.csv'") as caught:
+    with pytest.raises(FileNotFoundError, match="trial.csv") as caught:
         rl.read_table("trial.csv", "ok")
     assert str(tmp_path) in str(caught.value)
 

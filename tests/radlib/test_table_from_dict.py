@@ -16,7 +16,7 @@ def test_a_table_gives_back_the_columns_that_made_it():
 @pytest.mark.parametrize(
     ("columns", "message"),
     [
-        ({"a": [1, 2], "b": [1]}, "column 'b' has 1 row, but column 'a' has 2"),
+        ({"a": [1, 2], "b": [1]}, "column 'b' and the first differ in length"),
         ({"a": [[1, 2]]}, "column 'a' must have one value in each row"),
         ({}, "no columns"),
     ],

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 import radlib as rl
-from radlib.tables.reading import preview
-from radlib.tables.report import Problem
+from radlib.tables.files import split
+from radlib.tables.reading import read_columns
+from radlib.tables.report import Problem, Reading
 
 from . import findings
 from .messages import reworded
@@ -20,10 +21,7 @@ Form = dict[str, Any]
 def answer(task: str, form: Form) -> dict[str, Any]:
     """`form` holds the file's `path` and `name`, and each control's value or None."""
     try:
-        if task == "preview":
-            found = asdict(preview(form["path"], **_given(form, PREVIEW_OPTIONS)))
-        else:
-            found = asdict(_work_out(form))
+        found = _preview(form) if task == "preview" else asdict(_work_out(form))
         return found | {"notes": list(map(reworded, found["notes"]))}
     except rl.TableError as error:
         problems = error.problems
@@ -33,6 +31,15 @@ def answer(task: str, form: Form) -> dict[str, Any]:
         text = "the browser has too little memory for this table; use fewer rows"
         problems = (Problem(text),)
     return {"problems": [asdict(p) | {"text": reworded(p.text)} for p in problems]}
+
+
+def _preview(form: Form) -> dict[str, Any]:
+    """The columns to choose from. Problems that a later choice may mend can wait."""
+    reading = Reading(**_given(form, PREVIEW_OPTIONS))
+    columns, _ = read_columns(form["path"], reading)
+    rows = list(zip(*(split(column)[:5] for column in columns.values())))
+    found = {"columns": list(columns), "rows": rows}
+    return found | {"sheets": reading.sheets, "notes": reading.notes}
 
 
 def _work_out(form: Form) -> findings.Finding:
