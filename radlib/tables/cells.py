@@ -27,7 +27,8 @@ _CLOCK = re.compile(r"(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([AP]M)?", re.
 
 # dateutil finds a date in almost any text, so it is given only these forms.
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_TIME = r"(?:(?:,? |T)(\d\d?:\d\d[\d:.,]*(?: ?[AP]M)? ?(?:Z|UTC|[+-][\d:]+)?))?"
+_ZONE = r"(?:Z|UTC|[+-]\d\d(?::?\d\d)?)"
+_TIME = rf"(?:(?:,? |T)(\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AP]M)? ?{_ZONE}?))?"
 _YEAR_FIRST = re.compile(rf"(\d{{4}})[/.年-](\d\d?)[/.月-](\d\d?)日?{_TIME}", re.I)
 _YEAR_LAST = re.compile(
     rf"(\d\d?|{_MONTH})\.?[ /.-](\d\d?|{_MONTH})[.,]*[ /.-](\d{{4}}|\d\d){_TIME}", re.I

@@ -11,18 +11,19 @@ from radlib.tables.column import Cells
 from radlib.tables.files import Columns, split
 from radlib.tables.formats import Ways
 from radlib.tables.report import Reading
-from radlib.text import listed
+from radlib.text import counted, listed
 
 
 def read_features(
     columns: Columns, marks: Ways, orders: Ways, reading: Reading
 ) -> dict[Hashable, Cells]:
     """Every column's values, with notes on missing values and on words."""
-    found, missing = {}, reading.missing
+    found, missing, written = {}, reading.missing, set[str]()
     coded = [number for number in map(read_number, missing) if number is not None]
     for name, column in columns.items():
         cells, form = split(column), (marks[name], orders[name])
-        if (numbers := _plain_numbers(cells, marks[name], missing)) is not None:
+        written |= (absent := missing.intersection(cells))
+        if (numbers := _plain_numbers(cells, marks[name], absent)) is not None:
             numbers[np.isin(numbers, coded)] = np.nan
             found[name] = Cells.of_numbers(numbers)
             continue
@@ -32,8 +33,11 @@ def read_features(
         found[name] = Cells.of_values(values).take(np.array([place[c] for c in cells]))
         if {float, datetime} <= set(map(type, values)):
             reading.note("Found both dates and numbers in {}.", "column", [name])
-    incomplete = [name for name in found if (found[name].codes == 0).any()]
-    reading.note("Kept missing values in {}; gaps= defines them.", "column", incomplete)
+    blanks = {name: int((found[name].codes == 0).sum()) for name in found}
+    note = f"Kept {counted(sum(blanks.values()), 'missing value')} in {{}}."
+    if spellings := listed(sorted(written - {""})):
+        note += f" Took {spellings} to mean missing; gaps= changes that."
+    reading.note(note, "column", [name for name in found if blanks[name]])
     text = [name for name in found if found[name].words]
     mixed = [name for name in text if (found[name].codes < 0).any()]
     reading.note("Read {} as text.", "column", [n for n in text if n not in mixed])
@@ -46,8 +50,7 @@ def _plain_numbers(cells: list[str], mark: str, gaps: frozenset[str]) -> Floats 
     """What `read_cell` would give, but faster, if all cells are numbers or missing."""
     import msgspec
 
-    absent = gaps.intersection(cells)
-    filled = [cell for cell in cells if cell not in absent] if absent else cells
+    filled = [cell for cell in cells if cell not in gaps] if gaps else cells
     if mark == ",":
         filled = [cell.replace(".", "_").replace(",", ".") for cell in filled]
     try:
@@ -58,5 +61,5 @@ def _plain_numbers(cells: list[str], mark: str, gaps: frozenset[str]) -> Floats 
     except ValueError:
         return None
     numbers = np.full(len(cells), np.nan)
-    numbers[[cell not in absent for cell in cells] if absent else ...] = found
+    numbers[[cell not in gaps for cell in cells] if gaps else ...] = found
     return numbers if (np.abs(found) < 2**53).all() else None

@@ -93,7 +93,7 @@ def read_table(  # type: ignore[misc]
     >>> path = pathlib.Path(folder.name, "fruit.csv")
     >>> _ = path.write_text("colour,size,ripe\\nred,3,yes\\ngreen,,no\\nred,2,yes\\n")
     >>> x, y = rl.read_table(path, "ripe")
-    Kept missing values in column 'size'; gaps= defines them.
+    Kept 1 missing value in column 'size'.
     Read column 'colour' as text.
     >>> rl.certificate(rl.Stumps(), x, y).hypothesis
     'yes' if colour is red else 'no'

@@ -102,6 +102,7 @@ import glob, radlib as rl
 for path in glob.glob("table.*"):
     x, y = rl.read_table(path, "ok", quiet=True)
     print(ascii([x["größe"].tolist(), y.tolist()]))
+print(rl.Table.from_dict({"day": ["31 Jan 2024"]})["day"][0].item().date())
 """
 
 
@@ -113,8 +114,9 @@ def test_the_pages_python_reads_text_and_workbooks():
         "table.xls": xls(rows),
         "table.ods": ods(rows),
     }
+    table = ascii([[1.5, 2.25], ["schön", "übel"]])
     printed = page_python.run(READ_TABLES, files)
-    assert printed.splitlines() == 4 * [ascii([[1.5, 2.25], ["schön", "übel"]])]
+    assert printed.splitlines() == [*4 * [table], "2024-01-31"]
 
 
 def test_an_edition_shares_the_large_files_of_the_site_around_it(fetched, tmp_path):

@@ -179,6 +179,6 @@ def test_the_mathematics_imports_only_numpy():
     script = "import radlib, sys; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     heavy = {"matplotlib", "scipy", "sklearn", "pandas", "joblib", "IPython", "tqdm"}
-    heavy |= {"chardet", "msgspec", "python_calamine"}
+    heavy |= {"chardet", "dateutil", "msgspec", "narwhals", "python_calamine"}
     assert "numpy" in loaded
     assert not heavy & set(loaded)

@@ -74,7 +74,7 @@ STRICT = {
 
 # Each form of the file, and what a note must then say.
 SAME = {
-    "plain": (PLAIN, "Kept missing values in column 'soil'"),
+    "plain": (PLAIN, "Kept 4 missing values in column 'soil'"),
     "windows": (text(lineterminator="\r\n").encode("utf-8-sig"), ""),
     "carriage returns": (text(lineterminator="\r"), ""),
     "unicode text": (text(delimiter="\t").encode("utf-16"), ""),
@@ -117,7 +117,7 @@ SAME = {
         "lines 18 and 19: there is no label",
     ),
     "pandas": (FRAME.to_csv(), "unnamed first column"),
-    "write.csv": (FRAME.to_csv(**R_STYLE), "gaps="),
+    "write.csv": (FRAME.to_csv(**R_STYLE), "Took 'NA' to mean missing"),
     "write.table": (FRAME.to_csv(sep=" ", index_label=False, **R_STYLE), ""),
     "workbook": (xlsx(data=TYPED), ""),
     "xls": (xls(TYPED), ""),
@@ -441,8 +441,8 @@ def test_odd_cells_are_kept_and_told(read):
 
 
 def test_a_generated_name_never_hides_a_column(read):
-    x = read("a,a,a (column 2),,column 4\n1,2,3,4,5\n6,7,8,9,9\n", None)
-    assert np.asarray(x).tolist() == [[1, 2, 3, 4, 5], [6, 7, 8, 9, 9]]
+    x = read("a,a,a (column 2),,column 4\n1,7,3,4,5\n6,7,8,9,9\n", None)
+    assert np.asarray(x).tolist() == [[1, 7, 3, 4, 5], [6, 7, 8, 9, 9]]
 
 
 def test_dates_among_numbers_are_told(read):

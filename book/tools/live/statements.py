@@ -16,7 +16,7 @@ from book.tools.source.notebooks import tags
 
 IN_THE_PAGE = {
     *("numpy", "matplotlib", "radlib"),
-    *("tqdm", "chardet", "msgspec", "python_calamine"),
+    *("tqdm", "chardet", "dateutil", "msgspec", "python_calamine"),
 }
 
 
