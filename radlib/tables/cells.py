@@ -95,7 +95,7 @@ def _read_date(text: str, dayfirst: bool | None) -> datetime | None:
             year = ("19" if year >= "69" else "20") + year
     else:
         return None
-    from dateutil.parser import parse
+    from dateutil.parser import parse  # type: ignore[import-untyped]
 
     text = f"{year}-{month:0>2}-{day:0>2} {time or '00:00'}"
     is_iso = re.fullmatch(r"[\d-]{10} \d\d:[\d:.+Z-]+", text)  # then faster to read

@@ -17,7 +17,7 @@ def detect(data: bytes) -> str:
         compat_names=False,
     )
     if found["encoding"] is None:
-        raise UnicodeError(f"this is not a table: it holds {found['mime_type']}")
+        raise UnicodeError(f"this is not a table, and not text: {found['mime_type']}")
     return found["encoding"]
 
 

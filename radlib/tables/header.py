@@ -59,7 +59,7 @@ def find_start(top: Top, data: set[int], headings: set[int], reading: Reading) -
     wide = [i for i in wide if not top[i][0].startswith("# ")] or wide
     end = min((i for i in data if full[i] == width), default=max(top) + 1)
     above = [i for i in wide if i < end and i not in data]
-    naming = [i for i in above if reading.label in map(folded, top[i])]
+    naming = [i for i in above if _has_label(top[i], reading.label)]
     words = sum(len(cell.split()) for row in top.values() for cell in row)
     if not naming and 2 * len(data) < len(top) and words > 2.5 * sum(filled.values()):
         refuse("this is not a table: it has sentences, and no columns of values")
@@ -79,6 +79,10 @@ def find_start(top: Top, data: set[int], headings: set[int], reading: Reading) -
     return start
 
 
+def _has_label(row: list[str], label: str | None) -> bool:
+    return any(folded(cell) == label for cell in row)
+
+
 def _are_names(row: list[str], label: str | None) -> bool:
     """Whether the row names the label, or its numbers are years or count up by 1."""
     numbers = list(filter(is_number, row[:COMPARED]))
@@ -86,4 +90,4 @@ def _are_names(row: list[str], label: str | None) -> bool:
     years = len({n for n in whole if 1900 <= n < 2100}) == len(numbers)
     steps = {b - a for a, b in pairwise(whole)}
     counting = years or (steps == {1} and len(whole) == len(numbers))
-    return counting or (label in map(folded, row) and not is_number(label or ""))
+    return counting or (_has_label(row, label) and not is_number(label or ""))

@@ -30,14 +30,15 @@ def read_workbook(data: bytes, reading: Reading) -> Rows:
     except (CalamineError, *_DAMAGE):
         kinds = "a zip archive, a document, or a damaged or locked workbook"
         refuse(f"this is not a table but {kinds}; save it as .xlsx or CSV UTF-8")
-    last_row, last_column = sheet.end or (-1, -1)
-    check_limits(cells=(last_row + 1) * (last_column + 1))
+    if sheet.start is None or sheet.end is None:
+        return {}
+    check_limits(cells=(sheet.end[0] + 1) * (sheet.end[1] + 1))
     merged = defaultdict(list)
     for (top, j), (bottom, _) in sheet.merged_cell_ranges or merges.get(sheet.name, []):
-        for i in range(top + 1, min(bottom, last_row) + 1):
+        for i in range(top + 1, min(bottom, sheet.end[0]) + 1):
             merged[i].append(slice(j, j + 1))
     rows, above, decimal = {}, [""], reading.decimal or "."
-    for i, values in enumerate(sheet.iter_rows() if sheet.end else []):
+    for i, values in enumerate(sheet.iter_rows()):
         row = [""] * sheet.start[1] + [_text(value, decimal) for value in values]
         for place in merged.get(i, ()):
             row[place] = above[place]
