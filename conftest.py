@@ -12,6 +12,7 @@ collect_ignore = ["tests/browser/plots_in_page.py"]  # it runs only in the page
 
 # Workers take whole files, in this order. With the quick files last, they end together.
 SLOWEST_FIRST = [
+    "tests/browser/test_live_chapters.py",
     "tests/browser/test_site.py",
     "tests/browser/",
     "tests/book/test_install.py",

@@ -195,7 +195,7 @@
   }
 
   /** Leave axe all that has a role, a name or a scroll bar, and a sample of the plain text. */
-  function thin() {
+  function thin(sound) {
     thinFormulas();
     const needed = (node) => node.closest(`${NAMING}, figure, table, .live-editor`);
     for (const math of all("span.math:not(.wide-math)")) if (!needed(math)) math.replaceWith("x");
@@ -204,7 +204,7 @@
       if (colours.has(word.className)) word.remove();
       colours.add(word.className);
     }
-    markRepeats();
+    markRepeats(new Set(sound));
     for (const node of all(":is(p, span, em, strong, code)[data-repeat]").reverse()) {
       const plain = node.getAttributeNames().every((name) => ["class", "data-repeat"].includes(name));
       if (plain && !node.childElementCount && !needed(node)) node.remove();
@@ -214,10 +214,10 @@
   const textLength = (node) => [...node.childNodes].map((child) => (child instanceof Text ? child.data.trim() : "")).join("").length;
   const paint = new Map(); // for each element, how it is painted on each screen so far
 
-  /** Record how each element is painted on this screen, and list the ways. */
+  /** Record how each element is painted on this screen. List the ways, and say if some element shows for the first time. */
   function notePaint() {
-    const ways = new Set();
-    const INK = ["color", "fill", "-webkit-text-fill-color", "font-size", "font-weight", "text-shadow"];
+    const [ways, before] = [new Set(), paint.size];
+    const INK = ["color", "fill", "-webkit-text-fill-color", "font-size", "font-weight", "text-shadow", "text-decoration-line"];
     const PAPER = ["background-color", "background-image", "opacity", "filter"];
     const CLEAR = "rgba(0, 0, 0, 0),none,1,none";
     (function note(parent, under) {
@@ -226,20 +226,24 @@
         const style = getComputedStyle(node);
         const values = (names) => names.map((name) => style.getPropertyValue(name)).join();
         const paper = under + values(PAPER).replace(CLEAR, "");
-        const way = `${innerWidth} ${paper} ${node.localName} ${values(INK)}`;
-        paint.set(node, `${paint.get(node) ?? ""} ${way}`);
-        ways.add(`${way} ${textLength(node) > 0} ${style.textDecorationLine} ${style.overflowX}`);
+        // Axe passes no verdict on a single faint character, so that proves nothing of a longer text.
+        const letters = node.matches("input, select, textarea") ? 2 : Math.min(textLength(node), 2);
+        const scrolls = /auto|scroll/.test(style.overflowX) && node.scrollWidth > node.clientWidth;
+        const way = [innerWidth, node.localName, letters && [letters, paper, values(INK)], scrolls && node.tabIndex].join(" ");
+        paint.set(node, [...(paint.get(node) ?? []), way]);
+        ways.add(way);
         if (!node.matches("mjx-container")) note(node, paper);
       }
     })(article, "");
-    return [...ways];
+    return [[...ways], paint.size > before];
   }
 
-  /** Texts that are painted alike on every screen have the same contrast, so axe needs only the longest two. */
-  function markRepeats() {
+  /** Texts that are painted alike have the same contrast. Axe needs the longest two, or none if those ways are `sound`. */
+  function markRepeats(sound) {
     const nodes = [...paint.keys()].filter((node) => node.isConnected).map((node) => ({ node, length: textLength(node) }));
-    for (const group of Map.groupBy(nodes, ({ node }) => paint.get(node)).values()) {
-      for (const { node } of group.sort((a, b) => b.length - a.length).slice(2)) node.dataset.repeat = "";
+    for (const group of Map.groupBy(nodes, ({ node }) => paint.get(node).join()).values()) {
+      const needed = paint.get(group[0].node).every((way) => sound.has(way)) ? 0 : 2;
+      for (const { node } of group.sort((a, b) => b.length - a.length).slice(needed)) node.dataset.repeat = "";
     }
   }
 

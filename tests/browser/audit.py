@@ -21,6 +21,8 @@ from .visits import new_tab
 
 MOST_BYTES = 2_500_000
 PALETTE = ["BLUE", "ORANGE", "GREEN", "RED", "PURPLE", "SKY", "GREY", "INK"]
+#: The rules of axe whose verdict on a visible element depends on the screen.
+PAINT_RULES = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
 SCRIPT = Path(__file__).with_name("audit.js").read_text(encoding="utf-8")
 ENGLISH = Path(__file__).with_name("english_left.js").read_text(encoding="utf-8")
 
@@ -38,7 +40,7 @@ class Auditor:
 
         The page is loaded once, on `screen`. It is then resized to the screen
         `also_on`, where its text, layout and contrast are checked again. Pages share
-        their styles, so contrast is skipped if sound pages have shown all its paints.
+        their styles, so contrast is checked only for paints that no sound page showed.
         `patience` is how many milliseconds a slider's next picture may take.
         """
         if str(screen) not in self.tabs:
@@ -55,7 +57,7 @@ class Auditor:
         faults += page.evaluate("audit.read()")
         faults += page.evaluate("audit.cells()")
         faults += audit_cells.faults(page)
-        paints = other_paints = set(page.evaluate("audit.notePaint()"))
+        paints = other_paints = set(page.evaluate("audit.notePaint()")[0])
         if page.evaluate("document.documentElement.lang") != "en":
             faults += [f"English left: {text}" for text in page.evaluate(ENGLISH)]
         faults += broken_links(page.evaluate("audit.links()"), folder, base)
@@ -63,13 +65,17 @@ class Auditor:
         if also_on:
             resize(page, also_on)
             faults += page.evaluate("audit.read()")
-            other_paints = set(page.evaluate("audit.notePaint()"))
-        page.evaluate("audit.thin()")
+            ways, shows_more = page.evaluate("audit.notePaint()")
+            other_paints = set(ways)
+        known = (paints | other_paints) & self.sound_paints
+        page.evaluate("known => audit.thin(known)", list(known))
         if also_on:
-            if not other_paints <= self.sound_paints:
-                faults += accessibility(page)
+            if shows_more:
+                faults += accessibility(page, contrast=not other_paints <= known)
+            elif not other_paints <= known:
+                faults += accessibility(page, only=PAINT_RULES)
             resize(page, screen)
-        faults += accessibility(page, contrast=not paints <= self.sound_paints)
+        faults += accessibility(page, contrast=not paints <= known)
         if screen["color_scheme"] == "dark":
             faults += faint_colours(page)
         faults += move_sliders(page, patience)
@@ -117,12 +123,12 @@ def axe_script():
     return Axe().axe_script
 
 
-def accessibility(page, within=None, contrast=True):
+def accessibility(page, within=None, contrast=True, only=None):
     """What axe-core finds serious or critical in the book's own content."""
     if not page.evaluate("'axe' in window"):
         page.evaluate(axe_script())
     return page.evaluate(
-        """async ([within, contrast]) => {
+        """async ([within, contrast, only]) => {
             const include = within ?? window.audit?.article ?? "article";
             axe.configure(
                 {rules: [{id: "color-contrast", selector: ":not([data-repeat])"}]});
@@ -133,12 +139,13 @@ def accessibility(page, within=None, contrast=True):
             rules["color-contrast"] = {enabled: contrast};
             const {violations} = await axe.run(
                 {include, exclude: "mjx-math, mjx-assistive-mml"},
-                {rules, resultTypes: ["violations"], preload: false});
+                {...(only ? {runOnly: only} : {rules}),
+                    resultTypes: ["violations"], preload: false});
             return violations
                 .map(({id, nodes}) => `axe: ${id}, ${nodes.length} times, first in `
                     + `${nodes[0].html.slice(0, 160)} ${nodes[0].failureSummary}`);
         }""",
-        [within, contrast],
+        [within, contrast, only],
     )
 
 

@@ -6,7 +6,6 @@ from playwright.sync_api import expect, sync_playwright
 from book.tools import chromium
 from book.tools.live.runtime import FOLDER
 
-from . import every_cell
 from .server import SITE, serve
 from .visits import DESKTOP, PHONE, new_tab
 
@@ -14,7 +13,7 @@ expect.set_options(timeout=120_000)  # other tests share the machine
 
 
 # Playwright keeps an event loop running, which must end before a notebook is run.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     if chromium.find() is None:
         pytest.skip(chromium.HOW_TO_INSTALL)
@@ -24,7 +23,7 @@ def browser():
         launched.close()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def served():
     """The address of the built website."""
     if not (SITE / "index.html").exists():
@@ -33,7 +32,7 @@ def served():
         yield address
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def live_site(served):
     """The same address, for tests that need Python in the page."""
     if not (SITE / FOLDER).is_dir():
@@ -41,18 +40,12 @@ def live_site(served):
     return served
 
 
-@pytest.fixture(scope="module")
-def page_python(browser, tmp_path_factory):
-    with every_cell.started(browser, tmp_path_factory.mktemp("live")) as python:
-        yield python
-
-
 @pytest.fixture(params=["sub-path", "file"])
 def base(request, served):
     return served if request.param == "sub-path" else f"{SITE.as_uri()}/"
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def idle_tabs(browser):
     """The tabs that earlier tests have finished with, for each screen."""
     return defaultdict(list)

@@ -1,23 +1,22 @@
 """Run a chapter's cells in the browser, and compare them with the notebook's run.
 
-The chapters are shared among three test files, since a worker takes a whole file.
-They need no built site. To try one chapter, add `-k 13-`.
+This needs no built site. To try one chapter, add `-k 13-`.
 """
 
 import base64
 import inspect
+import json
 import shutil
 from contextlib import contextmanager
 
 import numpy as np
 import pytest
 
-from book.tools import ROOT, contents
+from book.tools import ROOT
 from book.tools.live import cells, runtime, statements
 from book.tools.live.inpage import arrays
 from book.tools.running import cache, plotted
 from book.tools.running.frames import FRAMES
-from book.tools.source import notebooks
 
 from .live_kit import opened
 from .server import serve
@@ -70,13 +69,12 @@ class PagePython:
         printed, pictures = self.page.evaluate(RUN, so_far)
         return printed, [arrays.unpack(base64.b64decode(data)) for data in pictures]
 
-    def differences(self, path):
+    def differences(self, path, verdicts):
         """Run each cell that has a Run button, and describe each that differs."""
-        native = {
-            cell.id: cell for cell in notebooks.read(cache.cached_run(path)).cells
-        }
+        run = json.loads(cache.cached_run(path).read_bytes())
+        native = {cell["id"]: cell["metadata"] for cell in run["cells"]}
         so_far, found = [], []
-        for verdict in cells.judge(cache.run_for_site(path)):
+        for verdict in verdicts:
             cell = verdict.cell
             so_far.append(
                 as_sent(cell.source, statements.is_folded(cell), verdict.stored)
@@ -90,12 +88,6 @@ class PagePython:
                 found += [f"cell {cell.id}: {fault}" for fault in faults]
         assert so_far
         return found
-
-
-def for_chapters(numbers):
-    """Repeat a test for the `path` of each of these chapters. The front page is 0."""
-    paths = [p for p in contents.notebooks() if contents.chapter_number(p) in numbers]
-    return pytest.mark.parametrize("path", paths, ids=lambda path: path.stem)
 
 
 @contextmanager
@@ -118,8 +110,8 @@ def as_sent(source, folded=False, stored=()):
     return {"source": source, "original": source, "folded": folded, "stored": [*stored]}
 
 
-def _figures(cell):
-    records = cell.metadata.get("plotted", [])
+def _figures(metadata):
+    records = metadata.get("plotted", [])
     return [one for r in records for one in arrays.unpack(base64.b64decode(r["data"]))]
 
 

@@ -156,6 +156,20 @@ def test_a_fault_on_the_second_screen_alone_is_found_each_time(
         assert faults(rule + text) == {kind}
 
 
+def test_a_fault_that_only_the_second_screen_shows_is_found(faults):
+    rule = "<style>@media (max-width: 960px) { .odd { display: none } }</style>"
+    sound = '<p>A <a href="#top">link</a> and a <span>word</span>.</p>'
+    assert faults(sound + "<p>A <span></span> gap.</p>") == set()
+    nameless = '<p class="odd">A <span role="img"></span> picture.</p>'
+    assert faults(rule + sound + nameless) == {"axe"}
+
+
+def test_one_faint_character_does_not_hide_a_faint_text(faults):
+    faint = '<p style="color: #333">{}</p>'
+    assert faults(faint.format("x")) == set()
+    assert faults(faint.format("Faint.")) == {"axe"}
+
+
 def test_a_file_that_the_browser_has_cached_still_counts(auditor, tmp_path):
     (tmp_path / "large.js").write_text(f"//{'x' * MOST_BYTES}")
     os.utime(tmp_path / "large.js", (0, 0))  # a browser caches an old file for longer

@@ -8,7 +8,7 @@ from book.tools import contents
 from book.tools.live.cells import judge
 from book.tools.running.cache import run_for_site
 
-from .every_cell import as_sent, for_chapters, other_data
+from .every_cell import as_sent, other_data, started
 from .live_kit import opened
 from .visits import PHONE
 
@@ -27,36 +27,72 @@ def draw():
 
 explore(draw, dict(), alt="Five numbers.")
 """
+# NumPy multiplies integers by its own loop, and floats of this size without rounding.
+PRODUCTS = """
+import itertools
+import numpy as np
+
+rng, wrong = np.random.default_rng(0), []
+layouts = {
+    "rows": lambda x: x,
+    "columns": np.asfortranarray,
+    "backwards": lambda x: x[::-1, ::-1],
+    "gaps": lambda x: x.repeat(2, axis=1)[:, ::2],
+    "repeated": lambda x: np.broadcast_to(x[0], x.shape),
+    "stacked": lambda x: np.array([x, -x]),
+}
+for m, n, p in [(5, 301, 7), (129, 4, 131), (33, 129, 257), (1, 50, 300)]:
+    whole = rng.integers(-99, 99, (m, n)), rng.integers(-99, 99, (n, p))
+    for names in itertools.product(layouts, repeat=2):
+        a, b = [layouts[k](x * 1.0) for k, x in zip(names, whole)]
+        if not np.array_equal(a @ b, a.astype(int) @ b.astype(int)):
+            wrong.append((m, n, p, names))
+a = np.ones((31, 31))
+a[30, 30] = np.nan
+print(wrong, np.isnan(a @ a).sum(), np.isnan(a[:30] @ a[:, :30]).sum())
+"""
+NOTEBOOKS = {contents.chapter_number(path): path for path in contents.notebooks()}
+
+
+@pytest.fixture(scope="module")
+def page_python(browser, tmp_path_factory):
+    with started(browser, tmp_path_factory.mktemp("live")) as python:
+        yield python
 
 
 @cache
-def verdicts():
-    return {
-        contents.chapter_number(path): judge(run_for_site(path))
-        for path in contents.notebooks()
-    }
+def verdicts(number):
+    return judge(run_for_site(NOTEBOOKS[number]))
+
+
+def every_verdict():
+    return [verdict for number in NOTEBOOKS for verdict in verdicts(number)]
 
 
 @pytest.mark.parametrize(("kind", "share"), [("visible", 0.95), ("figure", 0.8)])
 def test_nearly_every_cell_runs(kind, share):
-    runs = [v.runs for some in verdicts().values() for v in some if v.kind == kind]
+    runs = [v.runs for v in every_verdict() if v.kind == kind]
     assert sum(runs) >= share * len(runs) > 0
 
 
 def test_only_scikit_learn_keeps_a_visible_cell_or_a_figure_from_running():
-    shown = [v for some in verdicts().values() for v in some if v.kind != "folded"]
+    shown = [v for v in every_verdict() if v.kind != "folded"]
     assert {name for verdict in shown for name in verdict.missing} == {"scikit-learn"}
 
 
 @pytest.mark.parametrize("number", [17, 18, 19, 20])
 def test_every_cell_of_part_five_runs(number):
-    assert {verdict.runs for verdict in verdicts()[number]} == {True}
+    assert {verdict.runs for verdict in verdicts(number)} == {True}
 
 
-@for_chapters(range(10))
-def test_the_page_prints_and_plots_what_the_notebook_does(page_python, path):
-    differences = page_python.differences(path)
+@pytest.mark.parametrize("number", NOTEBOOKS, ids=lambda n: NOTEBOOKS[n].stem)
+def test_the_page_prints_and_plots_what_the_notebook_does(page_python, number):
+    differences = page_python.differences(NOTEBOOKS[number], verdicts(number))
     assert not differences, "\n\n".join(differences)
+
+
+def test_matrix_products_are_exact_in_every_layout(page_python):
+    assert page_python.run([as_sent(PRODUCTS)]) == ("[] 61 0\n", [])
 
 
 def test_a_small_change_to_any_part_of_a_figure_is_found(page_python):
@@ -71,7 +107,7 @@ def test_a_small_change_to_any_part_of_a_figure_is_found(page_python):
 def test_the_books_values_are_named_and_load_only_when_a_cell_is_run(
     browser, live_site
 ):
-    verdict = next(v for v in verdicts()[13] if v.book_values and v.cell.outputs)
+    verdict = next(v for v in verdicts(13) if v.book_values and v.cell.outputs)
     with opened(browser, f"{live_site}notebooks/13-regression.html", PHONE) as seen:
         bar = seen.page.locator(f".live-bar[data-cell='{verdict.cell.id}']")
         note = bar.locator(".live-values").inner_text()
