@@ -11,7 +11,7 @@ export BOOK_LANGUAGES ?= $(LANGUAGES)
 export BOOK_CHAPTERS ?= $(value CHAPTERS)
 export BOOK_TITLE ?= $(value TITLE)
 
-.PHONY: book serve quick test lint lab pdf publishable bench outputs chapter pins install
+.PHONY: book serve quick test lint ruff lab pdf publishable bench outputs chapter pins install
 
 book: $(READY)
 	$(BIN)/python -m book.tools.build
@@ -23,13 +23,17 @@ serve: book
 quick: lint
 	$(BIN)/pytest -q -n auto -m "not site" tests/radlib tests/chapters
 
-test: lint book
+# mypy runs as one of the tests. Bytecode spares each kernel and sandbox from compiling.
+test: ruff book
+	$(BIN)/python -m compileall -q radlib book/tools coursework
 	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder --nbval --nbval-current-env --doctest-modules tests radlib $(NOTEBOOKS)
 
-lint: $(READY)
+lint: ruff
+	$(BIN)/mypy
+
+ruff: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
 
 lab: $(READY)
 	$(BIN)/python -m book.tools.lab

@@ -16,6 +16,7 @@ SLOWEST_FIRST = [
     "tests/browser/test_site.py",
     "tests/browser/",
     "tests/book/test_install.py",
+    "tests/test_types.py",
     "tests/coursework/",
     "notebooks/",
 ]

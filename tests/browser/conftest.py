@@ -53,11 +53,14 @@ def idle_tabs(browser):
 
 @pytest.fixture
 def load(browser, idle_tabs):
-    """Open an address, with nothing stored. A fault on the way fails the test."""
+    """Open an address, with nothing stored. A fault on the way fails the test.
+
+    Without `reuse` the tab is new, and no later test gets it.
+    """
     taken = []
 
-    def open_address(url, screen):
-        idle = idle_tabs[str(screen)]
+    def open_address(url, screen, reuse=True):
+        idle = idle_tabs[str(screen)] if reuse else []
         tab = idle.pop() if idle else new_tab(browser, screen)
         taken.append((tab, idle))
         return tab.load(url).page

@@ -1,5 +1,6 @@
 """What the tests of Python in the page share."""
 
+import re
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
@@ -44,7 +45,10 @@ def control(cell, name):
 
 
 def says(cell, text):
-    expect(cell.locator(".live-status")).to_contain_text(text, timeout=PATIENCE)
+    """Each miss of `expect` on a hidden element describes the whole page, so wait."""
+    status = cell.locator(".live-status")
+    status.filter(has_text=re.compile(r"\S")).wait_for(state="attached")
+    expect(status).to_contain_text(text, timeout=PATIENCE)
 
 
 def code(cell):

@@ -90,7 +90,8 @@ def test_questions_run_and_the_download_work_in_an_edition(opened, language, ser
     cell = page.locator("div.cell:has([data-do=run])", has_text="def rademacher").first
     printed = cell.locator(".cell_output").inner_text().strip()
     cell.locator("[data-do=run]").click()
-    expect(cell.locator(".live-output")).to_have_text(printed, timeout=180_000)
+    cell.locator(".live-stdout").wait_for()
+    expect(cell.locator(".live-output")).to_have_text(printed)
     assert page.evaluate(ENGLISH) == []
     fetched = page.evaluate("performance.getEntriesByType('resource').map(e => e.name)")
     assert fetched and not [url for url in fetched if f"/{language.code}/" in url]
@@ -100,7 +101,8 @@ def test_questions_run_and_the_download_work_in_an_edition(opened, language, ser
     figure.locator("summary").click()
     figure.locator("[data-do=run]").click()
     redrawn = figure.locator(".live-figure img").first
-    expect(redrawn).to_have_attribute("alt", alt, timeout=180_000)
+    redrawn.wait_for()
+    expect(redrawn).to_have_attribute("alt", alt)
     assert SCRIPT.search(unquote(redrawn.get_attribute("src")))
     assert page.evaluate(ENGLISH) == []
 

@@ -10,7 +10,7 @@ import radlib as rl
 from radlib import touch
 
 from .audit import accessibility
-from .visits import DESKTOP, HANDS, PHONE, press, visit
+from .visits import DESKTOP, HANDS, PHONE, press
 
 BEAT, CONVERGE, GHOST = (
     touch.beat_the_stump,
@@ -20,12 +20,11 @@ BEAT, CONVERGE, GHOST = (
 
 
 @pytest.fixture
-def show(browser, tmp_path, monkeypatch):
+def show(load, tmp_path, monkeypatch):
     """Open a page of figures. A script error or an outside request fails the test."""
     monkeypatch.setenv("RADLIB_STATIC", "1")
-    visits = []
 
-    def open_page(*figures, hand="mouse", **options):
+    def open_page(*figures, hand="mouse", reuse=True, **options):
         path = tmp_path / "page.html"
         path.write_text(
             '<!doctype html><meta charset="utf-8">'
@@ -36,13 +35,9 @@ def show(browser, tmp_path, monkeypatch):
             encoding="utf-8",
         )
         screen = PHONE if hand == "finger" else DESKTOP
-        visits.append(visit(browser, path.as_uri(), screen | options))
-        return visits[-1].page
+        return load(path.as_uri(), screen | options, reuse)
 
-    yield open_page
-    for seen in visits:
-        seen.page.context.close()
-        assert seen.faults == []
+    return open_page
 
 
 def button(page, name):
@@ -175,7 +170,7 @@ def draws(page):
 
 @pytest.mark.parametrize("hand", HANDS)
 def test_play_pause_and_sliders(show, hand):
-    page = show(CONVERGE, hand=hand)
+    page = show(CONVERGE, hand=hand, reuse=False)  # a tab keeps its false clock
     page.clock.install()
     press(button(page, "Play"), hand)
     page.clock.run_for(2000)
@@ -298,7 +293,7 @@ def test_axe_finds_nothing_in_light_or_dark(show):
 
 
 def test_print_hides_the_controls_and_shows_the_answers(show):
-    page = show(BEAT, CONVERGE, GHOST)
+    page = show(BEAT, CONVERGE, GHOST, reuse=False)
     page.emulate_media(media="print")
     expect(page.locator("button:visible, input:visible")).to_have_count(0)
     expect(page.locator('[data-readout="best stump"] .t-answer')).to_be_visible()
