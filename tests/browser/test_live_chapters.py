@@ -10,7 +10,7 @@ from book.tools.running.cache import run_for_site
 
 from .every_cell import as_sent, other_data, started
 from .live_kit import opened
-from .visits import PHONE
+from .visits import NO_FORMULAS, PHONE
 
 FIGURE = """
 from radlib import plots
@@ -50,6 +50,27 @@ for m, n, p in [(5, 301, 7), (129, 4, 131), (33, 129, 257), (1, 50, 300)]:
 a = np.ones((31, 31))
 a[30, 30] = np.nan
 print(wrong, np.isnan(a @ a).sum(), np.isnan(a[:30] @ a[:, :30]).sum())
+"""
+BYTES = """
+import itertools
+import numpy as np
+
+rng, wrong = np.random.default_rng(0), []
+parts = [np.s_[:100], np.s_[1:101], np.s_[150:250], np.s_[:200:2], np.s_[99::-1]]
+for f in (np.add, np.minimum, np.maximum):
+    for a, b, out, n in itertools.product(parts, parts, parts, [15, 16, 17, 100]):
+        wide = rng.integers(-128, 128, 300)
+        narrow = wide.astype(np.int8)
+        for x in (wide, narrow):
+            f(x[a][:n], x[b][:n], out=x[out][:n])
+        if not np.array_equal(narrow, wide.astype(np.int8)):
+            wrong.append((f, a, b, out, n))
+    table = rng.integers(-128, 128, (35, 35))
+    for method, axis in itertools.product([f.reduce, f.accumulate], [0, 1]):
+        narrow = method(table.astype(np.int8), axis, np.int8)
+        if not np.array_equal(narrow, method(table, axis).astype(np.int8)):
+            wrong.append((method, axis))
+print(wrong)
 """
 NOTEBOOKS = {contents.chapter_number(path): path for path in contents.notebooks()}
 
@@ -95,6 +116,10 @@ def test_matrix_products_are_exact_in_every_layout(page_python):
     assert page_python.run([as_sent(PRODUCTS)]) == ("[] 61 0\n", [])
 
 
+def test_int8_agrees_with_int64_however_the_arrays_overlap(page_python):
+    assert page_python.run([as_sent(BYTES)]) == ("[]\n", [])
+
+
 def test_a_small_change_to_any_part_of_a_figure_is_found(page_python):
     def drawn(*numbers):
         return page_python.run([as_sent(FIGURE.format(*numbers))])[1]
@@ -108,7 +133,8 @@ def test_the_books_values_are_named_and_load_only_when_a_cell_is_run(
     browser, live_site
 ):
     verdict = next(v for v in verdicts(13) if v.book_values and v.cell.outputs)
-    with opened(browser, f"{live_site}notebooks/13-regression.html", PHONE) as seen:
+    address = f"{live_site}notebooks/13-regression.html"
+    with opened(browser, address, PHONE | NO_FORMULAS) as seen:
         bar = seen.page.locator(f".live-bar[data-cell='{verdict.cell.id}']")
         note = bar.locator(".live-values").inner_text()
         assert "book’s values" in note and "patients" in note

@@ -12,6 +12,12 @@ PHONE = {
     "has_touch": True,
     "is_mobile": True,
 }
+#: Add this to a screen if the test does not depend on the formulas of the page's text.
+#: Typesetting them is two thirds of the time that a chapter takes to load.
+NO_FORMULAS = {"formulas": False}
+REPLACE_FORMULAS = """document.addEventListener("readystatechange", () => {
+    for (const math of document.querySelectorAll(".math")) math.textContent = "x";
+}, {once: true})"""
 HANDS = ["mouse", "finger", "keyboard"]
 SETTLED = """async () => {
     await MathJax.startup.promise;
@@ -73,7 +79,11 @@ class Visit:
 
 
 def new_tab(browser, screen):
-    page = browser.new_context(**screen).new_page()
+    options = dict(screen)
+    formulas = options.pop("formulas", True)
+    page = browser.new_context(**options).new_page()
+    if not formulas:
+        page.add_init_script(REPLACE_FORMULAS)
     page.set_default_timeout(120_000)  # other tests share the machine
     return Visit(page)
 

@@ -1,12 +1,6 @@
 // A quicker `a @ b` for floats. The page's NumPy has no BLAS, and its own loop makes one sum at
 // a time. This makes eight at once. Each adds its terms in NumPy's order, so the results are equal.
 
-/** Python that gives the address of NumPy's loop in WebAssembly's table of functions. */
-const FIND_LOOP = `
-import ctypes, numpy
-class Ufunc(ctypes.Structure):  # the start of PyUFuncObject, in NumPy's ufuncobject.h
-    _fields_ = [("counts", ctypes.c_int * 4), ("loops", ctypes.POINTER(ctypes.c_size_t))]
-Ufunc.from_address(id(numpy.matmul) + object.__basicsize__).loops[numpy.matmul.types.index("dd->d")]`;
 const BLOCK = 128; // a square of this side stays in the processor's cache
 const left = new Float64Array(BLOCK * BLOCK);
 const right = new Float64Array(BLOCK * BLOCK);
@@ -64,19 +58,14 @@ function multiply(heap, [a, b, out], [m, n, p], [aRow, aColumn, bRow, bColumn, o
   }
 }
 
-export function quickenMatmul(pyodide) {
-  const module = pyodide._module;
-  const address = pyodide.runPython(FIND_LOOP, { globals: pyodide.toPy({}) });
-  const own = module.wasmTable.get(address);
-  function loop(arrays, sizes, steps, data) {
-    const integers = (pointer, count) => Array.from(module.HEAP32.subarray(pointer >>> 2, (pointer >>> 2) + count));
-    const [count, m, n, p] = integers(sizes, 4);
-    if (Math.min(m, n, p) < 4 || m * n * p < 10_000) return own(arrays, sizes, steps, data);
-    const starts = integers(arrays, 3).map((pointer) => pointer >>> 3);
-    const strides = integers(steps, 9).map((bytes) => bytes >> 3);
-    for (let k = 0; k < count; k++) {
-      multiply(module.HEAPF64, starts.map((start, i) => start + k * strides[i]), [m, n, p], strides.slice(3));
-    }
+/** A loop for the ufunc `matmul` on float64. Thin or small matrices are left to NumPy's `own`. */
+export const matmulLoop = (module, own) => (arrays, sizes, steps, data) => {
+  const integers = (pointer, count) => Array.from(module.HEAP32.subarray(pointer >>> 2, (pointer >>> 2) + count));
+  const [count, m, n, p] = integers(sizes, 4);
+  if (Math.min(m, n, p) < 4 || m * n * p < 10_000) return own(arrays, sizes, steps, data);
+  const starts = integers(arrays, 3).map((pointer) => pointer >>> 3);
+  const strides = integers(steps, 9).map((bytes) => bytes >> 3);
+  for (let k = 0; k < count; k++) {
+    multiply(module.HEAPF64, starts.map((start, i) => start + k * strides[i]), [m, n, p], strides.slice(3));
   }
-  module.setWasmTableEntry(address, module.wasmTable.get(module.addFunction(loop, "vpppp")));
-}
+};

@@ -1,5 +1,5 @@
 // Python, off the page's thread. python.js sends the files' addresses, and then requests.
-import { quickenMatmul } from "./matmul.js";
+import { replaceLoops } from "./loops.js";
 
 const tell = (news) => postMessage(news);
 const crash = (error) => tell({ kind: "crash", text: String(error?.message ?? error) });
@@ -63,7 +63,7 @@ async function load({ large, code, bytes }) {
   const unpack = (archive) => pyodide.unpackArchive(archive, "zip", { extractDir });
   for (const archive of archives) unpack(await archive);
   const { prepare, answer } = pyodide.pyimport("inpage.requests");
-  quickenMatmul(pyodide);
+  replaceLoops(pyodide);
   prepare((name) => downloadNow(new URL(name, code)));
   return { files: pyodide.FS, unpack, answer, startPlots: pyodide.pyimport("inpage.pictures").start };
 }
