@@ -7,7 +7,7 @@ from book.tools import chromium
 from book.tools.live.runtime import FOLDER
 
 from .server import SITE, serve
-from .visits import DESKTOP, PHONE, new_tab
+from .visits import DESKTOP, NO_FORMULAS, PHONE, new_tab
 
 expect.set_options(timeout=120_000)  # other tests share the machine
 
@@ -77,7 +77,8 @@ def load(browser, idle_tabs):
 def read(load, served):
     """Open a page of the site. A finger gets a phone in dark mode."""
 
-    def open_page(path, hand="mouse", base=served):
-        return load(base + path, PHONE if hand == "finger" else DESKTOP)
+    def open_page(path, hand="mouse", base=served, formulas=True):
+        screen = PHONE if hand == "finger" else DESKTOP
+        return load(base + path, screen if formulas else screen | NO_FORMULAS)
 
     return open_page

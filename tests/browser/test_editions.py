@@ -27,8 +27,8 @@ def language(request):
 
 @pytest.fixture
 def opened(read):
-    def open_page(address, hand="finger"):
-        page = read(address, hand)
+    def open_page(address, hand="finger", formulas=True):
+        page = read(address, hand, formulas=formulas)
         page.evaluate("window.MathJax?.startup?.promise")
         return page
 
@@ -71,7 +71,7 @@ def test_every_english_address_is_in_the_edition(language):
 
 
 def test_a_link_to_an_untranslated_chapter_says_so(opened, language, served):
-    page = opened(f"{language.code}/book/intro.html")
+    page = opened(f"{language.code}/book/intro.html", formulas=False)
     link = page.locator("article p a[href*='05-counting']").first
     expect(link.locator("+ .in-english")).to_contain_text(SCRIPT)
     link.tap()
@@ -79,7 +79,7 @@ def test_a_link_to_an_untranslated_chapter_says_so(opened, language, served):
 
 
 def test_questions_run_and_the_download_work_in_an_edition(opened, language, served):
-    page = opened(f"{language.code}/{CHAPTER.name}.html", "mouse")
+    page = opened(f"{language.code}/{CHAPTER.name}.html", "mouse", formulas=False)
     question = next(
         q for q in questions.of_chapter(CHAPTER.path) if isinstance(q, ask.Number)
     )

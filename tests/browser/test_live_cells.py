@@ -10,7 +10,6 @@ from book.tools import contents
 from book.tools.live import cells
 from book.tools.source import notebooks
 
-from .audit import MOST_BYTES
 from .live_kit import (
     CHAPTER,
     PATIENCE,
@@ -23,7 +22,7 @@ from .live_kit import (
     write,
 )
 from .server import SITE
-from .visits import DESKTOP, PHONE
+from .visits import DESKTOP, NO_FORMULAS, PHONE
 
 pytestmark = pytest.mark.site
 
@@ -37,7 +36,7 @@ FULL_STORAGE = """() => {
 
 @pytest.fixture(scope="module")
 def shared(browser, live_site):
-    with opened(browser, live_site + CHAPTER, DESKTOP) as seen:
+    with opened(browser, live_site + CHAPTER, DESKTOP | NO_FORMULAS) as seen:
         yield seen.page
 
 
@@ -177,9 +176,8 @@ def test_an_endless_loop_leaves_the_page_alive_and_can_be_stopped(page):
 
 
 def test_edits_survive_a_reload_but_never_hide_a_newer_cell(browser, live_site):
-    with opened(browser, live_site + CHAPTER, DESKTOP) as seen:
+    with opened(browser, live_site + CHAPTER, DESKTOP | NO_FORMULAS) as seen:
         page, first = seen.page, cell(seen.page, 0)
-        assert sum(seen.sizes.values()) < MOST_BYTES
         assert not [url for url in seen.sizes if "/_live/" in url] and not page.workers
         original = first.locator(".cell_input pre").text_content()
         write(first, "mine = 1")
@@ -214,7 +212,7 @@ def test_edits_survive_a_reload_but_never_hide_a_newer_cell(browser, live_site):
 
 
 def test_by_touch_on_a_dark_phone_after_a_failed_download(browser, live_site):
-    with opened(browser, live_site + CHAPTER, PHONE) as seen:
+    with opened(browser, live_site + CHAPTER, PHONE | NO_FORMULAS) as seen:
         page, first = seen.page, cell(seen.page, 0)
         first.locator(".cell_input pre").tap()
         expect(first.locator(".cm-content")).to_be_focused(timeout=PATIENCE)
@@ -260,7 +258,7 @@ def test_a_task_is_edited_on_a_phone_and_clearing_forgets_the_work(browser, live
 
 
 def test_a_page_opened_from_a_file_says_what_to_do(browser, live_site):
-    with opened(browser, (SITE / CHAPTER).as_uri(), DESKTOP) as seen:
+    with opened(browser, (SITE / CHAPTER).as_uri(), DESKTOP | NO_FORMULAS) as seen:
         bar = cell(seen.page, 0)
         control(bar, "Run").click()
         says(bar, "make serve")

@@ -45,7 +45,7 @@ def type_in(page, text):
 @pytest.mark.parametrize("hand", ["mouse", "keyboard", "finger"])
 def test_a_choice_is_marked(page, read, hand):
     if hand == "finger":
-        page = read(PAGE, hand)
+        page = read(PAGE, hand, formulas=False)
     for right, verdict in [(False, "Not quite."), (True, "Right.")]:
         option = options(page, CHOICE).nth(RIGHT.index(right))
         if hand == "keyboard":
@@ -72,7 +72,7 @@ def test_the_page_reads_a_number_as_jupyter_does(page):
 
 
 def test_answers_and_a_hidden_guess_survive_a_reload_until_they_are_cleared(read):
-    page, second = read(PAGE), NUMBER.public[1]
+    page, second = read(PAGE, formulas=False), NUMBER.public[1]
     options(page, GUESS).nth([o.right for o in GUESS.options].index(True)).click()
     expect(reply(page, GUESS)).to_contain_text("Your guess is kept")
     expect(reply(page, GUESS)).not_to_contain_text("Right.")
@@ -93,7 +93,7 @@ def test_answers_and_a_hidden_guess_survive_a_reload_until_they_are_cleared(read
 
 
 def test_answers_that_format_2_saved_still_open(read):
-    page, second = read(PAGE), NUMBER.public[1]
+    page, second = read(PAGE, formulas=False), NUMBER.public[1]
     typed = {"variant": 1, "typed": second.written(second.answer), "checked": True}
     stored = {
         f"fitting-noise:question:{question.label}:8d7f6531": json.dumps(state)

@@ -45,7 +45,7 @@ def ask(page, query):
 
 @pytest.mark.parametrize("hand", HANDS)
 def test_a_search_leads_to_the_passage(read, hand):
-    page = read("book/intro.html", hand)
+    page = read("book/intro.html", hand, formulas=hand == "finger")
     if hand == "keyboard":
         page.keyboard.press("ControlOrMeta+k")
     else:

@@ -78,13 +78,13 @@ def test_formulas_and_sliders_work_from_a_file(auditor, served):
 
 
 def test_the_address_of_the_site_opens_the_front_page(read, base):
-    page = read("index.html", base=base)
+    page = read("index.html", base=base, formulas=False)
     page.wait_for_url(base + FRONT)
     expect(page.locator("html")).to_have_attribute("data-theme", "light")
 
 
 def test_the_theme_follows_the_phone_and_the_menu_opens(read, base):
-    phone = read(FRONT, "finger", base)
+    phone = read(FRONT, "finger", base, formulas=False)
     expect(phone.locator("html")).to_have_attribute("data-theme", "dark")
     link = phone.locator(".bd-sidebar-primary a[href*='notebooks/01-']")
     expect(link).not_to_be_in_viewport()
@@ -95,7 +95,7 @@ def test_the_theme_follows_the_phone_and_the_menu_opens(read, base):
 
 
 def test_a_downloaded_chapter_knows_where_the_wheel_is(read, served):
-    page = read("notebooks/01-definition.html")
+    page = read("notebooks/01-definition.html", formulas=False)
     with page.expect_download() as saved:
         page.get_by_role("link", name="Download notebook").click()
     setup = nbformat.read(saved.value.path(), as_version=4).cells[0].source
