@@ -1,4 +1,4 @@
-// Small comforts of reading: links that land, folds that stay open, boxes that show they scroll.
+// Scrolls to a link's target, restores the reader's place and open folds, and marks boxes that scroll sideways.
 
 // MathJax asks for its fonts last, and each that arrives then has the page laid out again.
 if (window.MathJax) {

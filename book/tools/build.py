@@ -9,12 +9,12 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from book.tools import ROOT, BookError, contents, search
+from book.tools import ROOT, BookError, contents, exit_on_book_error, search
 from book.tools.live import runtime
 from book.tools.running import cache, execute
 from book.tools.site import stamp
 from book.tools.translation import languages
-from book.tools.translation.edition import Edition
+from book.tools.translation.editions import Edition
 
 WARNING = re.compile(r"WARNING: |ERROR: |CRITICAL: ")
 # Sphinx makes little garbage, so collecting it less often saves time.
@@ -35,13 +35,13 @@ def build(output: Path, number: str = "") -> Path:
     if record.exists() and record.read_text("utf-8") == sources:
         return record.parent
     editions = [] if number else languages.chosen()
-    translated = [
-        page.path
+    notebooks = contents.notebooks(number)
+    runs = [(path, "") for path in notebooks] + [
+        (page.path, Edition(language).words_code(page.path))
+        for language in editions
         for page in contents.pages()
-        if page.name in languages.translated_pages() and page.path.suffix == ".ipynb"
+        if page.path in notebooks and page.name in languages.translated_pages()
     ]
-    runs = [(path, "") for path in contents.notebooks(number)]
-    runs += [(p, Edition(one).words_code(p)) for one in editions for p in translated]
     jobs: list[Callable[[], object]] = [_fetch_python]
     jobs += [partial(cache.cached_run, *run) for run in runs]
     failure = execute.in_parallel(lambda job: job(), jobs)[_fetch_python]
@@ -72,6 +72,7 @@ def _fetch_python() -> str:
 
 
 def _sphinx(output: Path, language: str, settings: dict[str, str]) -> Path:
+    """Build one edition in a process of its own, and return its folder."""
     if language != "en":
         output = output / "_build" / "editions" / language
     site = output / "_build" / "html"
@@ -93,20 +94,18 @@ def _sphinx(output: Path, language: str, settings: dict[str, str]) -> Path:
     if result.returncode:
         # When one chapter is built alone, another page's warning does not fail it.
         alone = settings["BOOK_CHAPTER"]
-        own = f"{contents.notebooks(alone)[0].stem}." if alone else ""
-        if own in message or not warnings or not (site / "downloads").exists():
+        elsewhere = alone and f"{contents.notebooks(alone)[0].stem}." not in message
+        if not (elsewhere and warnings and (site / "downloads").exists()):
             raise BookError(message if language == "en" else f"{language}: {message}")
     if message and language == "en":  # such as why there are no Run buttons
         print(message, file=sys.stderr)
     return site
 
 
+@exit_on_book_error()
 def main(number: str = "") -> None:
-    try:
-        page = contents.notebooks(number)[0].relative_to(ROOT).with_suffix(".html")
-        site = build(ROOT / "_build" / f"chapter-{number}" if number else ROOT, number)
-    except BookError as error:
-        raise SystemExit(str(error)) from None
+    page = contents.notebooks(number)[0].relative_to(ROOT).with_suffix(".html")
+    site = build(ROOT / "_build" / f"chapter-{number}" if number else ROOT, number)
     print(f"Open {(site / (page if number else 'index.html')).as_uri()}")
 
 

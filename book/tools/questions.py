@@ -1,7 +1,6 @@
 """Read the chapters' questions from their cells.
 
-This is the only module of `book.tools` that `coursework` imports. Its quizzes may use
-the names in `__all__`.
+The quizzes of `coursework` use only the names in `__all__`.
 """
 
 import ast

@@ -1,30 +1,28 @@
 """Rerun notebooks and store their text: `python -m book.tools.refresh [NUMBER]`."""
 
 import sys
+from functools import partial
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode, v4
 
-from book.tools import BookError, contents, questions
+from book.tools import contents, exit_on_book_error, questions
 from book.tools.running import execute
 from book.tools.source import notebooks
 from radlib.ask import solutions
 
-FOLDED = {"hide-input", "solution"}
 # JupyterLab shows the first line of a folded output, which must give nothing away.
 SOLUTION_TITLE = v4.new_output("display_data", {"text/markdown": solutions.title()})
 
 
-def refresh(path: Path) -> NotebookNode:
-    """Run a notebook, and store the text of its outputs."""
-    notebook = execute.run(path, static=False)
+def store(notebook: NotebookNode, path: Path) -> None:
+    """Write a notebook that has been run, with only the text of its outputs."""
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     notebook.metadata.pop("widgets", None)
     for cell in notebooks.code_cells(notebook):
         tidy(cell)
     nbformat.write(notebook, path)
-    return notebook
 
 
 def tidy(cell: NotebookNode) -> None:
@@ -34,7 +32,7 @@ def tidy(cell: NotebookNode) -> None:
         if "data" in output:
             output.data = {"text/plain": output.data.get("text/plain", "")}
             output.metadata = {}
-    if FOLDED & notebooks.tags(cell):
+    if notebooks.is_folded(cell):
         cell.metadata.jupyter = {"source_hidden": True}
     if notebooks.is_question(cell):
         cell.outputs = [questions.as_output(cell)]
@@ -43,12 +41,11 @@ def tidy(cell: NotebookNode) -> None:
         cell.outputs.insert(0, SOLUTION_TITLE)
 
 
+@exit_on_book_error()
 def main(number: str = "") -> None:
-    try:
-        done = execute.in_parallel(refresh, contents.notebooks(number))
-    except BookError as error:
-        raise SystemExit(str(error)) from None
-    for path, notebook in done.items():
+    run = partial(execute.run, static=False)
+    for path, notebook in execute.in_parallel(run, contents.notebooks(number)).items():
+        store(notebook, path)
         print(f"stored the outputs of {path.name}")
         for cell in notebooks.code_cells(notebook) if number else []:
             for output in cell.outputs:

@@ -1,17 +1,21 @@
 """The list of chapters, the cache of runs, and finding a browser."""
 
+import ast
 import shutil
 import subprocess
 import sys
+import threading
 
 import nbformat
 import pytest
 from nbformat import v4
 
-from book.tools import ROOT, BookError, build, chromium, contents
+from book.tools import ROOT, BookError, build, chromium, contents, refresh
+from book.tools.live import __main__ as live_command
+from book.tools.live import statements
 from book.tools.running import cache, dependencies, execute
 from book.tools.site import downloads, stamp
-from book.tools.source import links
+from book.tools.source import links, markup
 
 
 @pytest.mark.parametrize(
@@ -145,6 +149,46 @@ def test_notebooks_run_in_parallel_leave_no_event_loop_open(tmp_path, event_loop
     nbformat.write(v4.new_notebook(cells=[v4.new_code_cell("1")]), path)
     execute.in_parallel(lambda static: execute.run(path, static=static), [True, False])
     assert event_loops and all(loop.is_closed() for loop in event_loops)
+
+
+def test_notebooks_run_in_parallel_are_parsed_one_at_a_time(monkeypatch, tmp_path):
+    """Python 3.11 can raise a SystemError if two threads are in ast.parse at once."""
+    parse, locked = ast.parse, []
+
+    def watched(*arguments, **options):
+        if threading.current_thread() is not threading.main_thread():
+            locked.append(execute.LOCK.locked())
+        return parse(*arguments, **options)
+
+    path = tmp_path / "01-tiny.ipynb"
+    asked = "ask.choice('q', 'Why?', right=('a', 'b'), wrong=[('c', 'd')])"
+    cells = [v4.new_code_cell("1"), v4.new_code_cell(asked)]
+    cells[1].metadata.tags = ["question"]
+    nbformat.write(v4.new_notebook(cells=cells), path)
+    monkeypatch.setattr(ast, "parse", watched)
+    monkeypatch.setattr(cache, "FOLDER", tmp_path / "cache")
+    monkeypatch.setattr(contents, "notebooks", lambda number: [path])
+    monkeypatch.setattr(execute.NotebookClient, "execute", lambda *_, **__: None)
+    execute.in_parallel(cache.cached_run, [path])
+    refresh.main()
+    assert locked and all(locked)
+
+
+@pytest.mark.parametrize("command", [build, refresh, live_command])
+def test_a_command_names_a_wrong_chapter_without_a_traceback(command):
+    with pytest.raises(SystemExit, match="There is no chapter '99'"):
+        command.main("99")
+
+
+@pytest.mark.parametrize("role", ["{prf:ref}`thm-far`", "{prf:ref}`it <thm-far>`"])
+def test_a_reference_to_another_chapter_is_refused(role):
+    with pytest.raises(BookError, match="thm-far.* no statement in its chapter"):
+        markup.plain(f"See {role}.", {"thm-near": "Theorem 1.1"})
+
+
+def test_the_page_has_every_package_of_matplotlib():
+    cells = [v4.new_code_cell(f"import {name}") for name in ("mpl_toolkits", "scipy")]
+    assert [s.missing for s in statements.of_cells(cells)] == [set(), {"scipy"}]
 
 
 def test_few_kernels_start_when_few_files_may_be_open(monkeypatch):

@@ -12,6 +12,7 @@ import copy, itertools, math, pickle
 import numpy as np
 a = np.array([3, 1, 2, 0])
 big = np.array([100000, -70000, 2**31 - 1, 2**40 + 1])
+far = np.array([2**32 + 1])
 mask = np.array([True, False, True, True])
 x = np.array([0.5, 2.5, -1.5, 3e10])
 m = np.array([[2, 0], [1, 1]])
@@ -90,6 +91,13 @@ np.random.binomial(10**9, 0.5, 3), np.random.binomial(a[0], 0.5, size=a[:2])
 np.random.poisson(3, 2), np.random.geometric(0.1, 2), np.random.logseries(0.9, 2)
 np.random.multinomial(9, a / 6, 2), np.random.hypergeometric(a + 1, 5, 2)
 np.random.negative_binomial(5, 0.5, 2), np.random.geometric(0.1)
+1 << far, far >> far, -far >> far, 1 << far[0], far[0] >> far[0], far << far[0]
+np.uint64(1) << far.astype("u8"), far.astype("u8") >> far.astype("u8"), a << -far
+np.uint64(2) >> np.uint64(far[0]), np.uint64(2) << np.uint64(far[0]), a << far - 2**32
+big.astype(np.int32), big.astype("i4"), big.astype("int32"), np.array(big, np.int32)
+big.astype("u8").astype("<i4"), big.astype("u4").astype(np.int32), np.int32(big)
+changed(np.zeros(4, np.int32), "t += big; t[:2] = big[2:]"), np.roll(a[:3], far)
+np.frexp(x)[1].dtype.type is np.int32, isinstance(a.astype("i4")[0], np.int32)
 """.strip().splitlines()
 
 # The page must refuse these, since it cannot give what Jupyter gives.
@@ -108,6 +116,44 @@ np.unravel_index(2**33, (2**20, 2**20))
 np.ravel_multi_index((2**19, 1), (2**20, 2**20))
 changed(np.zeros(2, int), "m.argmax(0, out=t)")
 len(range(2**40))
+a[:3].take(far, mode="wrap")
+np.choose(far, [1, 2, 3], mode="clip")
+np.strings.slice(["abc"], far)
+""".strip().splitlines()
+
+# Read modulo 2**32, each of these indices and counts would be small, and give a value.
+TOO_LARGE = """
+a[far]
+a[[2**32 + 1]]
+a[-far]
+a[far.astype("u8")]
+a[np.array([2**32 - 1], "u4")]
+a[np.array([2**32 - 1], "I")]
+a[np.r_[np.zeros(20000, int), far]]
+a[np.r_[far, a, far][::2]]
+a[far.astype(">i8")]
+m[far, 0]
+m[far, far]
+m[:, far]
+m[np.r_[np.zeros(20000, int), far], 0]
+a.flat[far]
+changed(a, "t[far] = 9")
+changed(m, "t[far, far] = 9")
+changed(m, "t[np.r_[np.zeros(20000, int), far], 0] = 9")
+changed(a, "t.flat[far] = 9")
+changed(a, "t.put(far, 9)")
+changed(a, "np.add.at(t, far, 1)")
+a.take(far)
+np.take_along_axis(a, far, 0)
+np.choose(far, [1, 2])
+np.delete(a, np.r_[far, far])
+np.partition(a, far)
+np.searchsorted([1], 1, sorter=far - 1)
+np.unravel_index(far, (2, 2))
+np.ravel_multi_index((far, far), (2, 2))
+np.repeat([1.0], 2**62 + far)
+np.repeat([1], (2**62 + far)[0])
+np.bincount(2**62 + far)
 """.strip().splitlines()
 
 # These touch files or settings, print, or return memory that was never filled in.

@@ -27,6 +27,7 @@ def results():
     groups = {
         "written": cases.WRITTEN,
         "refused": cases.REFUSED,
+        "too large": cases.TOO_LARGE,
         "functions": list(cases.every_function()),
         "random": cases.random_expressions(1500, seed=0),
     }
@@ -48,6 +49,12 @@ def test_written_cases_give_what_jupyter_gives(results):
 def test_what_cannot_be_computed_is_an_error(results):
     for expression, here, page in results["refused"]:
         assert (here[0], page[0]) == ("value", "error"), expression
+
+
+def test_an_index_past_32_bits_is_an_error_as_in_jupyter(results):
+    for expression, here, page in results["too large"]:
+        assert (here[0], page[0]) == ("error", "error"), expression
+        assert not page[1].startswith("SystemError"), expression
 
 
 @pytest.mark.parametrize("group, least", [("functions", 2000), ("random", 1000)])

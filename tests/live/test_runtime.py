@@ -119,8 +119,11 @@ def test_the_pages_python_reads_text_and_workbooks():
     assert printed.splitlines() == [*4 * [table], "2024-01-31"]
 
 
-def test_an_edition_shares_the_large_files_of_the_site_around_it(fetched, tmp_path):
-    chapter, table = build(tmp_path, live_shared_root="../")
+def test_an_edition_shares_the_large_files_of_the_site_around_it(
+    fetched, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("BOOK_LANGUAGE", "ja")
+    chapter, table = build(tmp_path)
     assert (
         'data-folder="../../_live/"' in chapter and 'data-folder="../_live/"' in table
     )

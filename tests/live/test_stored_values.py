@@ -1,5 +1,6 @@
 """The page takes from the book's run the values that it cannot compute."""
 
+import ast
 import contextlib
 import io
 from collections import OrderedDict
@@ -121,7 +122,8 @@ def test_two_equal_statements_keep_their_own_values():
     entries = [
         {"index": i, "module": "m", "names": ["x"], "file": f"file{i}"} for i in (0, 2)
     ]
-    first, second, third = stored.substitute(source, source, entries).split("\n")
+    code = stored.substitute(ast.parse(source).body, source, entries)
+    first, second, third = map(ast.unparse, code)
     assert "file0" in first and second == "y = x" and "file2" in third
 
 

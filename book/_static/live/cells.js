@@ -6,12 +6,12 @@ import { saveEdit, savedEdit } from "./edits.js";
 import { Output } from "./output.js";
 import { Interrupted } from "./python.js";
 
-const GAP = "...  # your code"; // in a coding task, where Edit puts the cursor
+const PLACEHOLDER = "...  # your code"; // in a coding task, where Edit puts the cursor
 
 export function start(files) {
   const chapter = new Chapter(files);
   for (const bar of document.querySelectorAll(".live-bar")) chapter.cells.push(new Cell(bar, chapter));
-  for (const cell of chapter.cells) cell.recall();
+  for (const cell of chapter.cells) cell.loadEdit();
   return chapter;
 }
 
@@ -24,7 +24,7 @@ class Cell {
     this.listing = this.box.querySelector(".cell_input pre");
     this.source = this.original = this.listing.textContent.replace(/\n$/, "");
     this.folded = this.box.matches(".tag_solution, .tag_hide-input");
-    this.needs = new Set(JSON.parse(bar.dataset.needs ?? "[]"));
+    this.needs = new Set(JSON.parse(bar.dataset.needs));
     this.stored = JSON.parse(bar.dataset.stored ?? "[]");
     this.bookOutput = this.box.querySelector(".cell_output");
     if (!bar.matches(".live-controls")) return;
@@ -34,12 +34,12 @@ class Cell {
   }
 
   /** Cells have no numbers, so a message names one by its first line. */
-  get opening() {
+  get firstLine() {
     const [line] = this.source.trim().split("\n");
     return line.length > 40 ? `${line.slice(0, 40).trimEnd()}…` : line;
   }
 
-  async run() {
+  run() {
     this.#running ??= this.#run().finally(() => (this.#running = null));
   }
 
@@ -54,12 +54,12 @@ class Cell {
     const editor = await this.#openEditor();
     if (!editor) return;
     editor.focus();
-    const gap = this.source.indexOf(GAP);
+    const at = this.source.indexOf(PLACEHOLDER);
     if (untouched && click) {
       const { x, y } = this.box.querySelector(".live-editor").getBoundingClientRect();
       editor.select(editor.positionAt(click.clientX + x - corner.x, click.clientY + y - corner.y));
-    } else if (untouched && gap >= 0) {
-      editor.select(gap, gap + GAP.length);
+    } else if (untouched && at >= 0) {
+      editor.select(at, at + PLACEHOLDER.length);
     }
   }
 
@@ -82,8 +82,8 @@ class Cell {
     if (line) (await this.#editor)?.select(this.source.split("\n").slice(0, line).join("\n").length);
   }
 
-  /** Take up the edit that this browser has stored. */
-  recall() {
+  /** Load the edit that this browser has stored. */
+  loadEdit() {
     const saved = this.buttons && savedEdit(this.id);
     if (saved?.original === this.original) {
       this.#changed(saved.source);
@@ -91,13 +91,13 @@ class Cell {
       this.#openEditor();
     } else if (saved) {
       this.#say(words.outdated);
-      this.offer = button(words.restore, async () => {
+      this.restore = button(words.restore, async () => {
         this.#unfold();
         const editor = await this.#openEditor();
         editor?.replace(saved.source);
         editor?.focus();
       });
-      this.status.before(this.offer);
+      this.status.before(this.restore);
     }
   }
 
@@ -114,13 +114,13 @@ class Cell {
     const { python } = this.chapter;
     const cells = this.chapter.code();
     const draws = Boolean(this.bookOutput?.querySelector("figure"));
-    const on = { name: this.opening, status: this.#say };
+    const on = { name: this.firstLine, status: this.#say };
     let output, began, needed;
     const news = (item) => {
       if (item.kind === "step") {
         began = performance.now();
         needed = item.cell === this.index ? null : this.chapter.cells[item.cell];
-        this.#say(needed ? words.earlier(needed.opening, item.number, item.count - 1) : words.running);
+        this.#say(needed ? words.earlier(needed.firstLine, item.number, item.count - 1) : words.running);
       } else if (item.kind === "again") {
         output.clear();
       } else {
@@ -135,13 +135,13 @@ class Cell {
       await output.add({ kind: "end", failure });
       this.#show(output);
       if (!failure) this.#say(words.done((performance.now() - began) / 1000));
-      else this.#say(failure.cell === this.index ? words.failed : words.earlierFailed(this.chapter.cells[failure.cell].opening));
+      else this.#say(failure.cell === this.index ? words.failed : words.earlierFailed(this.chapter.cells[failure.cell].firstLine));
       this.#reveal();
     } catch (error) {
       if (!(error instanceof Interrupted)) throw error;
       const inNeeded = needed && error.message === words.stopped;
-      this.#say(inNeeded ? words.stoppedIn(needed.opening) : error.message);
-      if (inNeeded) this.status.after((this.way = button(words.goToCell, () => needed.visit())));
+      this.#say(inNeeded ? words.stoppedIn(needed.firstLine) : error.message);
+      if (inNeeded) this.status.after((this.goTo = button(words.goToCell, () => needed.visit())));
     } finally {
       this.#showBusy(false);
     }
@@ -172,7 +172,7 @@ class Cell {
   }
 
   #say = (text, percent) => {
-    this.way?.remove(); // to the cell that the last message named
+    this.goTo?.remove(); // to the cell that the last message named
     showStatus(this.status, text, percent);
   };
 
@@ -191,7 +191,7 @@ class Cell {
 
   #changed(source) {
     this.source = source;
-    this.offer?.remove();
+    this.restore?.remove();
     const saved = saveEdit(this.id, this.original, source);
     if (!this.#running) this.#say(saved ? words.edited : words.notSaved);
     this.#showState();

@@ -57,7 +57,7 @@ export class Figure {
       let details;
       do {
         details = { cells, number: this.number, position: position() };
-        await this.#show(await cell.chapter.python.ask({ task: "redraw", details, draws: true }, { name: cell.opening, status }));
+        await this.#show(await cell.chapter.python.ask({ task: "redraw", details, draws: true }, { name: cell.firstLine, status }));
       } while (`${details.position}` !== `${position()}` && this.element.isConnected);
     } catch (error) {
       if (!(error instanceof Interrupted)) throw error;

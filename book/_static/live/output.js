@@ -61,14 +61,14 @@ export class Output {
 
   /** Show an error, with advice and a way to its line. */
   explain({ cell, line, text, kind }, parent) {
-    const culprit = this.cell.chapter.cells[cell];
+    const failed = this.cell.chapter.cells[cell];
     this.print({ kind: "error", text }, parent);
     const advice = element("p", { class: "live-advice" }, words.advice[kind] ?? "");
     const notebook = document.querySelector('.take-away a[href$=".ipynb"][download]');
     if (kind === "library" && notebook) advice.append(" ", element("a", { href: notebook.href, download: "" }, words.download));
     if (advice.textContent) parent.append(advice);
-    if (culprit !== this.cell) parent.append(button(words.goToCell, () => culprit.visit(line)));
-    else if (line) parent.append(button(words.goToLine(line), () => culprit.visit(line)));
+    if (failed !== this.cell) parent.append(button(words.goToCell, () => failed.visit(line)));
+    else if (line) parent.append(button(words.goToLine(line), () => failed.visit(line)));
   }
 
   /** Links to the book's figure now lead to its replacement. figure-tools.js adds Enlarge and Save. */

@@ -5,7 +5,7 @@ This runs each chapter that has changed since the last build.
 
 import sys
 
-from book.tools import contents
+from book.tools import contents, exit_on_book_error
 from book.tools.live.cells import Verdict, judge
 from book.tools.running import cache, execute
 
@@ -29,6 +29,7 @@ def counts(verdicts: list[Verdict]) -> str:
     return f"{' and '.join(parts)} run in the page"
 
 
+@exit_on_book_error()
 def main(number: str = "") -> None:
     everything = []
     runs = execute.in_parallel(cache.run_for_site, contents.notebooks(number))

@@ -7,8 +7,6 @@ imports, and assignments that use nothing but those imports: loading a data set.
 
 import ast
 import base64
-import hashlib
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,7 +19,10 @@ from book.tools.source.notebooks import code_cells, is_question, tags
 
 TITLES = {"sklearn": "scikit-learn", "scipy": "SciPy"}
 #: For a kind of cell, the kinds whose names a reader may not have seen.
-BARRED = {"visible": ("solution", "figure", "folded"), "solution": ("figure", "folded")}
+HIDDEN_FROM = {
+    "visible": ("solution", "figure", "folded"),
+    "solution": ("figure", "folded"),
+}
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,6 @@ class Verdict:
     def kind(self) -> str:
         return _kind(self.cell)
 
-    @property
-    def visible(self) -> bool:
-        return self.kind == "visible"
-
 
 def judge(notebook: NotebookNode) -> list[Verdict]:
     """Judge each code cell but the questions and the figures of `radlib.touch`.
@@ -56,12 +53,12 @@ def judge(notebook: NotebookNode) -> list[Verdict]:
     Only a notebook from `cache.run_for_site` has stored values.
     """
     cells = [cell for cell in code_cells(notebook) if not is_question(cell)]
-    every = statements.of_cells(cells)
+    chapter = statements.of_cells(cells)
     kinds = [_kind(cell) for cell in cells]
     verdicts = []
     for number, cell in enumerate(cells):
-        own = [one for one in every if one.cell == number]
-        needs = [need for one in own for need in one.step.needs.values()]
+        own = [statement for statement in chapter if statement.cell == number]
+        needs = [need for statement in own for need in statement.step.needs.values()]
         if not any("radlib.touch" in need.imports for need in needs):
             verdicts.append(_verdict(cell, own, kinds))
     return verdicts
@@ -75,22 +72,24 @@ def write_files(files: dict[str, bytes], folder: Path) -> None:
 
 
 def _verdict(cell: NotebookNode, own: list[Statement], kinds: list[str]) -> Verdict:
-    skipped = [one for one in own if one.missing]
-    blocked = [one for one in skipped if not _loads_data(one)] + _for_functions(own)
-    missing = {TITLES.get(name, name) for one in blocked for name in one.missing}
-    imported = {name for one in own if one.step.imports for name in one.step.gives}
+    skipped = [s for s in own if s.missing]
+    # A function of this cell could never run without a value that was not stored.
+    used = _names_in_functions(own)
+    blocked = [s for s in skipped if not _loads_data(s) or used & s.unstored]
+    missing = {TITLES.get(name, name) for s in blocked for name in s.missing}
+    imported = {name for s in own if s.step.imports for name in s.step.gives}
     from_folded = {
         name
-        for one in own
-        for name, giver in one.needs.items()
-        if kinds[giver.cell] in BARRED.get(_kind(cell), ())
+        for statement in own
+        for name, origin in statement.needs.items()
+        if kinds[origin.cell] in HIDDEN_FROM.get(_kind(cell), ())
     }
     return Verdict(
         cell,
         missing=sorted(missing),
         book_values=[] if missing else sorted(_book_values(own, set())),
-        stored=[_entry(one) for one in skipped],
-        files={_file(one): base64.b64decode(one.data) for one in own if one.data},
+        stored=[s.entry for s in skipped],
+        files={s.file: base64.b64decode(s.data) for s in own if s.data},
         folded_names=sorted(from_folded - imported),
     )
 
@@ -101,49 +100,34 @@ def _kind(cell: NotebookNode) -> str:
     return "solution" if "solution" in tags(cell) else "visible"
 
 
-def _loads_data(one: Statement) -> bool:
+def _loads_data(statement: Statement) -> bool:
     """Whether no edit of another statement could change what this one gives."""
-    simple = isinstance(one.node, ast.Import | ast.ImportFrom | ast.Assign)
+    simple = isinstance(statement.node, ast.Import | ast.ImportFrom | ast.Assign)
     return simple and all(
-        _loads_data(giver) and (giver.missing or giver.step.imports)
-        for giver in one.needs.values()
+        _loads_data(origin) and (origin.missing or origin.step.imports)
+        for origin in statement.needs.values()
     )
 
 
-def _for_functions(own: list[Statement]) -> list[Statement]:
-    """Find a cell's skipped statements whose lost values its own functions use."""
-    used = {
+def _names_in_functions(own: list[Statement]) -> set[str]:
+    return {
         node.id
-        for one in own
-        if isinstance(one.node, ast.FunctionDef | ast.ClassDef)
-        for node in ast.walk(one.node)
+        for statement in own
+        if isinstance(statement.node, ast.FunctionDef | ast.ClassDef)
+        for node in ast.walk(statement.node)
         if isinstance(node, ast.Name)
     }
-    return [one for one in own if one.missing and used & one.step.gives - {*one.stored}]
 
 
-def _book_values(some: Iterable[Statement], seen: set[Statement]) -> set[str]:
+def _book_values(needed: list[Statement], seen: set[Statement]) -> set[str]:
+    """Find the names whose stored values these statements use, directly or not."""
     found: set[str] = set()
-    for one in set(some) - seen:
-        seen.add(one)
-        if one.missing:
-            found.update(one.stored)
+    for statement in set(needed) - seen:
+        seen.add(statement)
+        if statement.missing:
+            found.update(statement.stored)
             continue
-        found.update(name for name, giver in one.needs.items() if giver.missing)
-        found |= _book_values((g for g in one.needs.values() if not g.missing), seen)
+        needs = statement.needs
+        found.update(name for name, origin in needs.items() if origin.missing)
+        found |= _book_values([s for s in needs.values() if not s.missing], seen)
     return found
-
-
-def _entry(one: Statement) -> Entry:
-    return {
-        "index": one.index,
-        "module": min(one.missing),
-        "names": sorted(one.step.gives),
-        "file": _file(one),
-    }
-
-
-def _file(one: Statement) -> str:
-    """Return its path within the site's folder of Python, or "" if it has no file."""
-    digest = hashlib.sha256(one.data.encode()).hexdigest()[:12]
-    return f"values/{digest}.npz" if one.data else ""

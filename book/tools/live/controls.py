@@ -4,6 +4,7 @@ from book.tools.live.cells import Verdict
 from book.tools.live.inpage import chapter
 from book.tools.live.samples import SAMPLES
 from book.tools.rendering import templates
+from book.tools.source.notebooks import is_folded
 from radlib.tables.files import LARGEST_FILE
 
 HTML = templates.Macros("live.html")
@@ -19,7 +20,7 @@ def bars(verdicts: list[Verdict], notebook: str) -> list[str]:
         {
             "source": verdict.cell.source,
             "original": verdict.cell.source,
-            "folded": not verdict.visible,
+            "folded": is_folded(verdict.cell),
         }
         for verdict in verdicts
     ]

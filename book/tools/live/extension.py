@@ -13,7 +13,7 @@ from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
 
 from book.tools.live import cells, controls, runtime, samples
-from book.tools.translation import edition, languages
+from book.tools.translation import editions, languages
 
 TABLE_FORM = "<!-- the form -->"
 WORDS = "_words"  # an edition's folder of the code that translates each page's figures
@@ -65,12 +65,10 @@ def add_scripts(
     body = context.get("body", "")
     for marker, part in (('class="live-bar', "cells"), ('id="table-form"', "table")):
         if marker in body and (files := available()):
-            root = context["pathto"](runtime.FOLDER, True)
-            settings = files.settings() | {
-                "part": part,
-                "folder": f"{app.config.live_shared_root}{root}/",
-            }
-            if part == "cells" and edition.current():
+            folder = f"{context['pathto'](runtime.FOLDER, True)}/"
+            settings = files.settings() | {"part": part, "folder": folder}
+            if editions.current():  # it shares the Python of the site around it
+                settings["folder"] = f"../{folder}"
                 settings["words"] = context["pathto"](_words_file(page), True)
             data: dict[str, Any] = {f"data-{k}": v for k, v in settings.items()}
             app.add_js_file("live/start.js", loading_method="defer", **data)
@@ -82,26 +80,24 @@ def _words_file(page: str) -> str:
     return f"{WORDS}/{Path(page).name}.txt"
 
 
-def write_words(app: Sphinx, error: Exception | None) -> None:
-    if error is None and (this := edition.current()) and available():
-        Path(app.outdir, WORDS).mkdir(exist_ok=True)
+def write_files(app: Sphinx, error: Exception | None) -> None:
+    """Give the English site its Python, and an edition its figures' words."""
+    if error or not (files := available()):
+        return
+    site = Path(app.outdir)
+    if edition := editions.current():
+        (site / WORDS).mkdir(exist_ok=True)
         for page in languages.translated_pages():
-            code = this.words_code(Path(page))
-            Path(app.outdir, _words_file(page)).write_text(code, encoding="utf-8")
-
-
-def install(app: Sphinx, error: Exception | None) -> None:
-    if error is None and not app.config.live_shared_root and (files := available()):
-        files.install(Path(app.outdir))
-        samples.write_all(Path(app.outdir, runtime.FOLDER, "samples"))
-        cells.write_files(_values, Path(app.outdir, runtime.FOLDER))
+            code = edition.words_code(Path(page))
+            (site / _words_file(page)).write_text(code, encoding="utf-8")
+    else:
+        files.install(site)
+        samples.write_all(site / runtime.FOLDER / "samples")
+        cells.write_files(_values, site / runtime.FOLDER)
 
 
 def setup(app: Sphinx) -> None:
-    # An edition in a folder of the site sets this to "../", and shares the files.
-    app.add_config_value("live_shared_root", "", "html")
     app.connect("source-read", prepare_source, priority=900)  # once outputs are in
     app.connect("doctree-read", place_controls)
     app.connect("html-page-context", add_scripts)
-    app.connect("build-finished", install)
-    app.connect("build-finished", write_words)
+    app.connect("build-finished", write_files)

@@ -5,19 +5,19 @@ cannot have. The page can have each plain value that the site's run has stored.
 """
 
 import ast
+import hashlib
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from nbformat import NotebookNode
 
+from book.tools.live.inpage import pictures
 from book.tools.live.inpage.plan import Step, plan
-from book.tools.source.notebooks import tags
+from book.tools.live.inpage.stored import Entry
+from book.tools.source.notebooks import is_folded
 
-IN_THE_PAGE = {
-    *("numpy", "matplotlib", "radlib"),
-    *("tqdm", "chardet", "dateutil", "msgspec", "python_calamine"),
-}
+IN_THE_PAGE = {"numpy", "radlib", *pictures.PACKAGES}
 
 
 @dataclass(eq=False)
@@ -36,6 +36,26 @@ class Statement:
     stored: list[str] = field(default_factory=list)
     data: str = ""
 
+    @property
+    def unstored(self) -> set[str]:
+        return self.step.gives - set(self.stored)
+
+    @property
+    def file(self) -> str:
+        """The path of `data` within the site's folder of Python, or "" for none."""
+        digest = hashlib.sha256(self.data.encode()).hexdigest()[:12]
+        return f"values/{digest}.npz" if self.data else ""
+
+    @property
+    def entry(self) -> Entry:
+        """What the page needs in order to skip it."""
+        return {
+            "index": self.index,
+            "module": min(self.missing),
+            "names": sorted(self.step.gives),
+            "file": self.file,
+        }
+
 
 def of_cells(cells: Sequence[NotebookNode]) -> list[Statement]:
     """Read the cells' code, and the records that a run has left in their metadata."""
@@ -45,23 +65,19 @@ def of_cells(cells: Sequence[NotebookNode]) -> list[Statement]:
         for index, node in enumerate(ast.parse(cell.source).body)
     ]
     folded = {i for i, (cell, _, _) in enumerate(places) if is_folded(cells[cell])}
-    steps = plan([ast.unparse(node) for _, _, node in places], folded)
+    steps = plan([[node] for _, _, node in places], folded)
     found: list[Statement] = []
     for place, step in zip(places, steps):
-        one = Statement(*place, step, missing=lacking(step))
+        statement = Statement(*place, step, missing=lacking(step))
         for name, need in step.needs.items():
-            one.needs[name] = giver = found[need.cell]
-            if name not in giver.stored:
-                one.missing |= giver.missing
-        for record in cells[one.cell].metadata.get("stored", []):
-            if record["index"] == one.index:
-                one.stored, one.data = record["names"], record["data"]
-        found.append(one)
+            statement.needs[name] = origin = found[need.cell]
+            if name not in origin.stored:
+                statement.missing |= origin.missing
+        for record in cells[statement.cell].metadata.get("stored", []):
+            if record["index"] == statement.index:
+                statement.stored, statement.data = record["names"], record["data"]
+        found.append(statement)
     return found
-
-
-def is_folded(cell: NotebookNode) -> bool:
-    return bool(tags(cell) & {"hide-input", "solution"})
 
 
 def lacking(step: Step) -> set[str]:

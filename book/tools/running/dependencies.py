@@ -4,16 +4,12 @@ import ast
 import hashlib
 import importlib
 import inspect
-import threading
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from types import ModuleType
 
 import radlib
-
-# In Python 3.11, ast.parse can fail when two threads are in it at once.
-_PARSING = threading.Lock()
 
 
 def _in_radlib(name: str | None) -> bool:
@@ -88,6 +84,5 @@ def _code_alone(text: str) -> str:
 
 def fingerprint(source: str, others: Iterable[Path] = ()) -> str:
     """Hash `source`, the code in radlib that it needs, and the `others`."""
-    with _PARSING:
-        parts = [source, *map(_content, [*files(source), *others])]
+    parts = [source, *map(_content, [*files(source), *others])]
     return hashlib.sha256(repr(parts).encode()).hexdigest()

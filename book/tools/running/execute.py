@@ -4,6 +4,7 @@ import os
 import re
 import sys
 import tempfile
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -22,6 +23,9 @@ from book.tools.running import recording
 from book.tools.source.notebooks import code_cells, is_question, read
 
 FILES_FOR_A_KERNEL = 64  # open files, with room to spare
+#: A job of `in_parallel` holds this while it parses code or tidies the cache. In Python
+#: 3.11, ast.parse can fail when two threads are in it at once.
+LOCK = threading.Lock()
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -32,20 +36,22 @@ def site_cells(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in code_cells(notebook) if not is_question(cell)]
 
 
-def run(path: Path, *, static: bool, first: str = "") -> NotebookNode:
-    """Run the code in `first` and then the notebook. Return it with its outputs.
+def run(path: Path, *, static: bool, setup: str = "") -> NotebookNode:
+    """Run the code in `setup` and then the notebook. Return it with its outputs.
 
     With `static`, figures draw all their frames, and what the page needs is recorded.
     """
     notebook = read(path)
     if static:
         notebook.cells = site_cells(notebook)
-        first = recording.START + first
-        for cell, source in zip(notebook.cells, recording.sources(notebook.cells)):
+        setup = recording.START + setup
+        with LOCK:
+            sources = recording.sources(notebook.cells)
+        for cell, source in zip(notebook.cells, sources):
             cell.source = source
     if not code_cells(notebook):
         return notebook
-    notebook.cells.insert(0, nbformat.v4.new_code_cell(first))
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(setup))
     # One thread each: the notebooks themselves already use the cores.
     env = os.environ | {"OMP_NUM_THREADS": "1", "RADLIB_STATIC": "1" if static else ""}
     # Socket files, unlike ports, cannot be claimed by two kernels that start at once.
@@ -90,6 +96,8 @@ def kernels_at_once() -> int:
 
 
 def in_parallel(job: Callable[[K], T], tasks: Sequence[K]) -> dict[K, T]:
+    """Call `job` on each task in threads, and map each task to its result."""
+
     def work(task: K) -> T:
         with closing(ensure_event_loop()):  # Jupyter leaves one open in each thread
             return job(task)

@@ -18,19 +18,19 @@ FILES = [Path(str(one.__file__)) for one in (recorder, frames, plotted, arrays)]
 def sources(cells: Sequence[NotebookNode]) -> list[str]:
     """Return each cell's code, with a call after each statement that may be stored."""
     lines = [cell.source.split("\n") for cell in cells]
-    every = statements.of_cells(cells)
-    for number, one in reversed(list(enumerate(every))):
-        last = one.node.end_lineno or 0
-        final = number + 1 == len(every) or every[number + 1].cell != one.cell
-        echoed = final and isinstance(one.node, ast.Expr)  # so it must stay last
-        if one.missing and one.step.gives and not echoed:
-            needs = [(need.cell, name) for name, need in one.step.needs.items()]
+    found = statements.of_cells(cells)
+    for number, statement in reversed(list(enumerate(found))):
+        last = statement.node.end_lineno or 0
+        final = number + 1 == len(found) or found[number + 1].cell != statement.cell
+        echoed = final and isinstance(statement.node, ast.Expr)  # so it must stay last
+        if statement.missing and statement.step.gives and not echoed:
+            needs = [(need.cell, name) for name, need in statement.step.needs.items()]
             call = (
-                f"_recorder.after({number}, {one.index}, globals(), "
-                f"imports={bool(statements.lacking(one.step))}, "
-                f"needs={sorted(needs)}, gives={sorted(one.step.gives)})"
+                f"_recorder.after({number}, {statement.index}, globals(), "
+                f"imports={bool(statements.lacking(statement.step))}, "
+                f"needs={sorted(needs)}, gives={sorted(statement.step.gives)})"
             )
-            lines[one.cell].insert(last, call)
+            lines[statement.cell].insert(last, call)
     return ["\n".join(cell) for cell in lines]
 
 

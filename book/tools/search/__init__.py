@@ -13,7 +13,7 @@ from book.tools import contents
 from book.tools.search import index, passages
 from book.tools.search.passages import Passage
 from book.tools.translation import languages
-from book.tools.translation.edition import IN_ENGLISH, Edition
+from book.tools.translation.editions import IN_ENGLISH, Edition
 
 GLOSSARY = "book/glossary.html"
 NUMBERED = re.compile(r"([A-Z][a-z]+) (\d+\.\d+)")

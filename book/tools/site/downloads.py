@@ -15,7 +15,7 @@ from nbformat import NotebookNode, v4
 from book.tools import ROOT, BookError, contents, questions, slides
 from book.tools.rendering import templates
 from book.tools.source import links, markup, notebooks
-from book.tools.translation import edition, languages
+from book.tools.translation import editions, languages
 from radlib.words import tr
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
@@ -50,7 +50,7 @@ def buttons(path: Path) -> str:
     return HTML.buttons(
         path,
         BUNDLE,
-        translated=edition.current() is not None,
+        translated=editions.current() is not None,
         deck=slides.source_of(path).exists(),
         repository=repository if public else "",
         branch=COLAB_BRANCH,
@@ -64,14 +64,14 @@ def _relink(text: str, folder: str, bundled: bool) -> str:
     A notebook that is not in the zip has no files beside it. Its links stay plain
     text until book/_static/download.js fills in the address.
     """
-    this = edition.current()
+    edition = editions.current()
 
     def change(link: links.Link) -> str:
         address, mark = f"{link.page}.html{link.anchor}", ""
-        if this and link.page not in languages.translated_pages():
-            address, mark = f"../{address}", this.tr(edition.IN_ENGLISH)
+        if edition and link.page not in languages.translated_pages():
+            address, mark = f"../{address}", edition.tr(editions.IN_ENGLISH)
         if site := site_address():
-            home = f"{site}{this.language.code}/" if this else site
+            home = site + edition.language.folder if edition else site
             return f"[{link.words}]({urljoin(home, address)}){mark}"
         if not bundled:
             return HTML.pending_link(address, link.words) + mark
@@ -83,26 +83,26 @@ def _relink(text: str, folder: str, bundled: bool) -> str:
     return links.rewrite(links.within_site(text, folder), folder, change)
 
 
-def _edition_of(path: Path) -> edition.Edition | None:
+def _edition_of(path: Path) -> editions.Edition | None:
     """Return the edition that is being built, if it translates this page."""
     name = path.relative_to(path.parents[1]).with_suffix("").as_posix()
-    return edition.current() if name in languages.translated_pages() else None
+    return editions.current() if name in languages.translated_pages() else None
 
 
 def _read(path: Path) -> NotebookNode:
-    this = _edition_of(path)
+    edition = _edition_of(path)
     if path.suffix == ".md":
         text = path.read_text(encoding="utf-8")
-        text = this.page(path, text, for_site=False) if this else text
+        text = edition.page(path, text, for_site=False) if edition else text
         parts = re.split(r"\n(?=## )", text)
         notebook: NotebookNode = v4.new_notebook()
         notebook.cells = [v4.new_markdown_cell(part) for part in parts]
     else:
         notebook = notebooks.read(path)
-        if this:
-            this.translate(path, notebook, for_site=False)
-    if this:
-        credit = f"\n\n> {this.tr(edition.CREDIT)}\n"
+        if edition:
+            edition.translate(path, notebook, for_site=False)
+    if edition:
+        credit = f"\n\n> {edition.tr(editions.CREDIT)}\n"
         notebook.cells[0].source = notebook.cells[0].source.replace("\n", credit, 1)
     return notebook
 
@@ -110,10 +110,10 @@ def _read(path: Path) -> NotebookNode:
 def _setup_cells(path: Path) -> list[NotebookNode]:
     packages = {"pandas": "pandas", "scipy": "scipy", "sklearn": "scikit-learn"}
     cells = []
-    if this := _edition_of(path):
+    if edition := _edition_of(path):
         packages["noto_cjk_sans_otc"] = "noto-cjk-sans-otc"
-        cells.append(v4.new_code_cell(this.words_code(path)))
-        _fold(cells[0], this.tr(edition.WORDS_CELL))
+        cells.append(v4.new_code_cell(edition.words_code(path)))
+        _fold(cells[0], edition.tr(editions.WORDS_CELL))
     version = [int(part) for part in VERSION.split(".")[:2]]
     code = SETUP.code(site_address(), WHEEL, version, packages)
     return [v4.new_code_cell(code), *cells]

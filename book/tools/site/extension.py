@@ -11,7 +11,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 
-from book.tools import BookError, contents, slides
+from book.tools import contents, exit_on_book_error, slides
 from book.tools.rendering.markdown import CLOSING
 from book.tools.site import downloads, pages
 
@@ -20,16 +20,14 @@ THEBE_SETTINGS = re.compile(r'<script type="text/x-thebe-config">.*?</script>', 
 _sources: dict[str, str] = {}
 
 
+@exit_on_book_error()
 def prepare_pages(app: Sphinx) -> None:
-    alone = os.environ.get("BOOK_CHAPTER", "")
-    try:
-        for page in contents.pages():
-            if page.path.suffix == ".md" or page.path in contents.notebooks(alone):
-                _sources[page.name] = pages.source(page, Path(app.outdir))
-            else:
-                _sources[page.name] = pages.outline(page.path)
-    except BookError as error:  # Sphinx would add a long traceback
-        raise SystemExit(str(error)) from None
+    notebooks = contents.notebooks(os.environ.get("BOOK_CHAPTER", ""))
+    for page in contents.pages():
+        if page.path.suffix == ".md" or page.path in notebooks:
+            _sources[page.name] = pages.source(page, Path(app.outdir))
+        else:
+            _sources[page.name] = pages.outline(page.path)
 
 
 def swap_source(app: Sphinx, docname: str, source: list[str]) -> None:
@@ -92,6 +90,7 @@ def replace_sphinx_search(app: Sphinx) -> None:
     app.config.html_additional_pages["search"] = "search.html"
 
 
+@exit_on_book_error()
 def write_other_files(app: Sphinx, error: Exception | None) -> None:
     if error is None:
         downloads.write_all(Path(app.outdir) / "downloads")

@@ -11,21 +11,22 @@ from book.tools.running import cache
 from book.tools.running.frames import FRAMES
 from book.tools.site import downloads, figures, question_html
 from book.tools.source import links, markup, notebooks
-from book.tools.translation import edition, languages
+from book.tools.translation import editions, languages
 
 
 def source(page: contents.Page, site: Path) -> str:
     """Return the text that Sphinx should read for a page, in the current edition."""
-    path, this = page.path, edition.current()
-    if this and page.name not in languages.translated_pages():
-        stub = this.stub(page.name, page.title)
+    path, edition = page.path, editions.current()
+    if edition and page.name not in languages.translated_pages():
+        stub = edition.stub(page.name, page.title)
         return stub if path.suffix == ".md" else _notebook_of(stub)
     if path.suffix == ".md":
         text = slides.with_links(path.read_text(encoding="utf-8"))
-        return _prose(this.page(path, text, for_site=True) if this else text, path)
-    notebook = cache.run_for_site(path, this.words_code(path) if this else "")
-    if this:
-        this.translate(path, notebook, for_site=True)
+        text = edition.page(path, text, for_site=True) if edition else text
+        return _prose(text, path)
+    notebook = cache.run_for_site(path, edition.words_code(path) if edition else "")
+    if edition:
+        edition.translate(path, notebook, for_site=True)
     return str(nbformat.writes(_prepare(page, notebook, site)))
 
 
@@ -38,7 +39,7 @@ def _prepare(page: contents.Page, notebook: NotebookNode, site: Path) -> Noteboo
     """Make the page of a notebook that has been run, and a chapter's slides too."""
     path, chapter = page.path, page.number
     _place_figures(notebook, chapter, site)
-    if chapter and slides.source_of(path).exists() and not edition.current():
+    if chapter and slides.source_of(path).exists() and not editions.current():
         slides.write(page, notebook, site)
     for cell in notebooks.prose_cells(notebook):
         cell.source = _prose(cell.source, path)
@@ -50,7 +51,7 @@ def _prepare(page: contents.Page, notebook: NotebookNode, site: Path) -> Noteboo
         first.source = f"{heading}\n\n{downloads.buttons(path)}\n\n{rest}"
     elif contents.title() != TITLE:
         title = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", contents.title())
-        rest = re.sub(f"{edition.TITLE_MARK}.*", "", rest, count=1)
+        rest = re.sub(f"{editions.TITLE_MARK}.*", "", rest, count=1)
         first.source = f"# {title}\n{rest.replace(SUBTITLE, f'{TITLE}: {SUBTITLE}', 1)}"
     return notebook
 
@@ -61,12 +62,12 @@ def _notebook_of(text: str) -> str:
 
 def _prose(text: str, path: Path) -> str:
     text = links.within_site(markup.fold_all(text), path.parent.name)
-    this = edition.current()
-    return this.to_english(text, path.parent.name) if this else text
+    edition = editions.current()
+    return edition.to_english(text, path.parent.name) if edition else text
 
 
 def _place_figures(notebook: NotebookNode, chapter: int, site: Path) -> None:
-    count, root = 0, "../../" if edition.current() else "../"
+    count, root = 0, "../../" if editions.current() else "../"
     for cell in notebooks.code_cells(notebook):
         for output in cell.outputs:
             if figure := output.get("data", {}).get(FRAMES):

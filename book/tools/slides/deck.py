@@ -17,9 +17,8 @@ class Include:
 @dataclass(frozen=True)
 class Slide:
     title: str
-    steps: list[
-        list[str | Include]
-    ]  # each appears on a key press; a string is Markdown
+    #: Each appears on a key press. A string is Markdown.
+    steps: list[list[str | Include]]
     minutes: float
     notes: str
 

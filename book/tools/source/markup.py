@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from book.tools import BookError
 from book.tools.rendering import templates
 from radlib.words import tr
 
@@ -90,6 +91,9 @@ def resolve_roles(text: str, named: dict[str, str], form: str) -> str:
     """Write each reference to a label as `form`, filled with `words` and `label`."""
 
     def replace(match: re.Match[str]) -> str:
+        if match[2] not in named:
+            advice = "Link to another page as in [words](05-counting.ipynb#label)"
+            raise BookError(f"{match[0]} names no statement in its chapter. {advice}")
         return form.format(words=match[1] or named[match[2]], label=match[2])
 
     return re.sub(r"\{(?:prf:|num)?ref\}`(?:([^`<]+) <)?([\w-]+)>?`", replace, text)

@@ -30,3 +30,7 @@ def tags(cell: NotebookNode) -> set[str]:
 
 def is_question(cell: NotebookNode) -> bool:
     return "question" in tags(cell)
+
+
+def is_folded(cell: NotebookNode) -> bool:
+    return bool(tags(cell) & {"hide-input", "solution"})

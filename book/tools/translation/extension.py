@@ -11,7 +11,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from book.tools.translation import catalogue, controls, edition, languages
+from book.tools.translation import catalogue, controls, editions, languages
 from radlib import words
 
 SHARED = re.compile(r'(?<=["\'])((?:\.\./)*(?:_static|_images)/)')
@@ -23,11 +23,10 @@ def configure(app: Sphinx, config: Config) -> None:
         config.html_theme_options["article_header_end"] = ends
         app.add_js_file("languages.js")
         app.add_css_file("languages.css", priority=900)
-    if this := edition.current():
+    if edition := editions.current():
         config.smartquotes = False
-        config.live_shared_root = "../"
-        words.use(this.python_words())
-        table = json.dumps(this.script_words(), ensure_ascii=False)
+        words.use(edition.python_words())
+        table = json.dumps(edition.script_words(), ensure_ascii=False)
         script = f"window.WORDS = {table};".replace("<", r"\u003c")
         app.add_js_file(None, body=script, priority=99)
 
@@ -36,8 +35,8 @@ def titles(app: Sphinx, doctree: nodes.document) -> None:
     """Translate each heading, after Sphinx has made its id from the English."""
     for paragraph in list(doctree.findall(nodes.paragraph)):
         first = paragraph[0] if len(paragraph) else None
-        if isinstance(first, nodes.Text) and first.startswith(edition.TITLE_MARK):
-            rest = nodes.Text(first.removeprefix(edition.TITLE_MARK).lstrip())
+        if isinstance(first, nodes.Text) and first.startswith(editions.TITLE_MARK):
+            rest = nodes.Text(first.removeprefix(editions.TITLE_MARK).lstrip())
             section = paragraph.parent
             section.remove(paragraph)
             title = next(section.findall(nodes.title))
@@ -48,49 +47,45 @@ def titles(app: Sphinx, doctree: nodes.document) -> None:
 def add_languages(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any
 ) -> None:
-    this = languages.current() or languages.ENGLISH
-    top = "../" * (page.count("/") + (this != languages.ENGLISH))
-    context["language"] = this.tag
-    context["editions"] = [
-        {
-            "language": other,
-            "current": other == this,
-            "address": f"{top}{other.code}/{page}.html"
-            if other != languages.ENGLISH
-            else f"{top}{page}.html",
-        }
-        for other in [languages.ENGLISH, *languages.chosen()]
-    ]
+    """Give book/_templates/languages.html this page's address in each language."""
+    current = languages.current() or languages.ENGLISH
+    root = "../" * (page.count("/") + current.folder.count("/"))
+    context["language"] = current.tag
+    context["editions"] = {
+        language: f"{root}{language.folder}{page}.html"
+        for language in [languages.ENGLISH, *languages.chosen()]
+    }
 
 
 def translate_article(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any
 ) -> None:
-    if (this := edition.current()) and doctree is not None:
-        body = controls.in_article(context["body"], this.catalogue("site"))
+    if (edition := editions.current()) and doctree is not None:
+        body = controls.in_article(context["body"], edition.catalogue("site"))
         if page in languages.translated_pages():
-            credit = edition.HTML.credit(this.tr(edition.CREDIT))
+            credit = editions.HTML.credit(edition.tr(editions.CREDIT))
             body = body.replace("</h1>", f"</h1>{credit}", 1)
         context["body"] = body
 
 
 def finish(app: Sphinx, error: Exception | None) -> None:
     """Translate the theme's words, share the English site's files, write templates."""
-    if error or not (this := edition.current()):
+    if error or not (edition := editions.current()):
         return
     site = Path(app.outdir)
     for shared in ("_static", "_images"):
         shutil.rmtree(site / shared, ignore_errors=True)
+    known = edition.catalogue("site")
     for file in sorted(site.rglob("*.html")):
-        html = controls.around_article(file.read_text("utf-8"), this.catalogue("site"))
+        html = controls.around_article(file.read_text("utf-8"), known)
         file.write_text(SHARED.sub(r"../\1", html), "utf-8")
-    folder = catalogue.TEMPLATES / this.language.code
+    folder = catalogue.TEMPLATES / edition.language.code
     # A course's site looks up only some passages, so its templates would be partial.
     if not os.environ.get("BOOK_CHAPTERS"):
         shutil.rmtree(folder, ignore_errors=True)
         pages = [Path(name).name for name in languages.translated_pages()]
         for name in ["site", "figures", *pages]:
-            catalogue.write(this.catalogue(name).requested, folder / f"{name}.pot")
+            catalogue.write(edition.catalogue(name).requested, folder / f"{name}.pot")
 
 
 def setup(app: Sphinx) -> None:

@@ -23,6 +23,11 @@ class Language:
     tag: str  # for HTML's `lang`
     font: str = ""
 
+    @property
+    def folder(self) -> str:
+        """Its path from the site's root, such as "ja/". English is at the root."""
+        return "" if self == ENGLISH else f"{self.code}/"
+
 
 ENGLISH = Language("en", "EN", "en")
 

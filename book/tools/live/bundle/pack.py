@@ -6,7 +6,6 @@ bundle.js runs this inside Pyodide, since bytecode belongs to one version of Pyt
 import importlib.util
 import io
 import marshal
-import os
 import re
 import site
 import sys
@@ -94,11 +93,9 @@ def add_font_list(plots: Path, packages: Path) -> None:
     folder = Path(site.getsitepackages()[0])
     for archive in (packages, plots):
         zipfile.ZipFile(archive).extractall(folder)
-    settings = folder / "matplotlib" / "settings"  # inpage/plots.py names it too
-    os.environ["MPLCONFIGDIR"] = str(settings)
     importlib.invalidate_caches()
     importlib.import_module("matplotlib.font_manager")
-    (made,) = settings.glob("fontlist-*.json")
+    (made,) = folder.glob("matplotlib/*/fontlist-*.json")
     with zipfile.ZipFile(plots, "a") as packed:
         entry = zipfile.ZipInfo(made.relative_to(folder).as_posix())
         packed.writestr(entry, made.read_bytes(), zipfile.ZIP_DEFLATED)

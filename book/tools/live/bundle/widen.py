@@ -2,8 +2,9 @@
 
 NumPy's default integer is as wide as a pointer, and a pointer in WebAssembly has 32
 bits. NumPy has no setting for this, so the few instructions that choose the default are
-replaced in its compiled module. Indices keep 32 bits inside NumPy, and
-inpage/integers.py widens those that it returns.
+replaced in its compiled module. Indices keep 32 bits inside NumPy, as the C type long.
+An index that does not fit is an error, and inpage/integers.py widens those that NumPy
+returns.
 
 bundle.js runs this before pack.py. The offsets belong to one build of NumPy, and
 docs/browser.md says how to find them in another.
@@ -20,6 +21,9 @@ SHA256 = "f149a703f0350ac994e9c1c4526e30ac6f47fa606a90c2f6d3722c055ee7a5fe"
 NPY_LONGLONG = "41 09"  # i32.const 9, in place of NPY_INTP, which is 7
 INT64 = "23 b6 01"  # global.get 182: PyArray_Int64DType, in place of PyArray_IntpDType
 UINT64 = "23 d2 01"  # global.get 210: PyArray_UInt64DType
+# global.get 0, the module's data, in place of a cast's context. The cast reads only the
+# lowest bit of byte 16, which is 1 there and means casting="same_value".
+CHECKED = "23 00"
 
 # The new bytes at each offset, under the name of the function in NumPy's C source.
 CHANGES = {
@@ -49,7 +53,19 @@ CHANGES = {
     # and, in place of a table, signed if the type's number is odd (local.get 2,
     # i32.const 1, i32.and, select, and nop to fill).
     0x1B5EEB: f"{INT64} {UINT64} 20 02 41 01 71 1b 01 01 01 01",
+    # _cast_longlong_to_long, and the same from ulonglong, ulong and uint. Each has four
+    # forms. They refuse a value that does not fit: a[np.array([2**32])]
+    **dict.fromkeys([0x048FE9, 0x048FFD, 0x049011, 0x049025], CHECKED),
+    **dict.fromkeys([0x0421DF, 0x0421F9, 0x042213, 0x04222D], CHECKED),
+    **dict.fromkeys([0x041AAD, 0x041AC1, 0x041AD5, 0x041AE9], CHECKED),
+    **dict.fromkeys([0x040CA7, 0x040CBB, 0x040CCF, 0x040CE3], CHECKED),
+    # The table of PyArray_TypestrConvert: "i4" is NPY_INT, so a cast to it still wraps.
+    0x258DFC: "05",
 }
+# npy_lshift and npy_rshift test a count against a mask, in 25 inlined copies. The mask
+# becomes i64.const -64 in place of 2**32 - 64: 1 << np.array([2**32])
+SHIFT_MASK = bytes.fromhex("42 c0 ff ff ff 0f")
+WIDE_SHIFT_MASK = bytes.fromhex("42 c0 ff ff ff 7f")
 
 
 def widen(module: bytes) -> bytes:
@@ -59,7 +75,7 @@ def widen(module: bytes) -> bytes:
     for offset, instructions in CHANGES.items():
         new = bytes.fromhex(instructions)
         changed[offset : offset + len(new)] = new
-    return bytes(changed)
+    return bytes(changed).replace(SHIFT_MASK, WIDE_SHIFT_MASK)
 
 
 if __name__ == "__main__":

@@ -28,16 +28,14 @@ def steps(cells: list[Cell]) -> tuple[list[Step], dict[int, SyntaxError]]:
 
     Such a cell is planned as the book had it, and fails if it is needed.
     """
-    sources, broken = [], {}
+    parsed, broken = [], {}
     for index, cell in enumerate(cells):
-        source = cell["source"]
         try:
-            ast.parse(source, f"<cell {index}>")
+            tree = ast.parse(cell["source"], f"<cell {index}>")
         except SyntaxError as error:
-            source, broken[index] = cell["original"], error
-        entries = cell.get("stored", [])
-        sources.append(substitute(source, cell["original"], entries))
-    return plan(sources, [i for i, c in enumerate(cells) if c["folded"]]), broken
+            tree, broken[index] = ast.parse(cell["original"]), error
+        parsed.append(substitute(tree.body, cell["original"], cell.get("stored", [])))
+    return plan(parsed, [i for i, c in enumerate(cells) if c["folded"]]), broken
 
 
 def remember_lines(cells: list[Cell]) -> None:

@@ -2,7 +2,8 @@
 
 bundle/widen.py has already made the default integer 64 bits wide. NumPy's compiled
 functions still return indices and counts as wide as a pointer, which has 32 bits here.
-So these functions are wrapped, and the names of that type are given to int64.
+So these functions are wrapped, and the names of that type are given to int64. The name
+int32 goes to C's int, as in Jupyter.
 """
 
 import ctypes
@@ -20,7 +21,12 @@ import numpy.strings
 
 Function = Callable[..., Any]
 
-SIGNED, UNSIGNED = ["int_", "intp", "long"], ["uint", "uintp", "ulong"]
+INDEX = np.dtype("l").type  # the type of the indices that compiled code returns
+RENAMED: dict[str, Any] = {
+    **dict.fromkeys(["int_", "intp", "long"], np.int64),
+    **dict.fromkeys(["uint", "uintp", "ulong"], np.uint64),
+    "int32": np.intc,
+}
 # What returns indices or counts. NumPy's other functions call these.
 METHODS = "argmax argmin argpartition argsort nonzero searchsorted"
 FUNCTIONS = "bincount count_nonzero lexsort ravel_multi_index unravel_index"
@@ -51,10 +57,9 @@ def install() -> None:
 
 
 def _rename_types() -> None:
-    wide = dict.fromkeys(SIGNED, np.int64) | dict.fromkeys(UNSIGNED, np.uint64)
-    for module in _modules("numpy"):
-        vars(module).update({name: wide[name] for name in wide.keys() & vars(module)})
-    np.sctypeDict.update(wide, int=np.int64)
+    for names in map(vars, _modules("numpy")):
+        names.update({name: RENAMED[name] for name in RENAMED.keys() & names})
+    np.sctypeDict.update(RENAMED, int=np.int64)
     # Arrays of the default type are printed without "dtype=".
     sys.modules["numpy._core.arrayprint"]._typelessdata[0] = np.int64
 
@@ -97,9 +102,7 @@ def _set_method(compiled_class: type, name: str, method: Function) -> None:
 def _widen(value: Any) -> Any:
     if isinstance(value, tuple):
         return tuple(map(_widen, value))
-    if isinstance(value, np.int32):
-        return np.int64(value)
-    if isinstance(value, np.ndarray) and value.dtype.type is np.int32:
+    if isinstance(value, np.ndarray | np.generic) and value.dtype.type is INDEX:
         return value.astype(np.int64)
     return value
 

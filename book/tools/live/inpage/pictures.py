@@ -1,7 +1,7 @@
 """Turn matplotlib's figures into pictures for the page.
 
-matplotlib is downloaded only when some code imports it. `Absent` then ends the
-request; worker.js unpacks plots.zip, calls `start`, and repeats the request.
+matplotlib is downloaded only when some code imports it. `MatplotlibNeeded` then ends
+the request; worker.js unpacks plots.zip, calls `start`, and repeats the request.
 """
 
 import importlib
@@ -20,7 +20,7 @@ class Picture(TypedDict):
     axes: list[dict[str, str]]
 
 
-class Absent(BaseException):
+class MatplotlibNeeded(BaseException):
     """Some code imported matplotlib, which has not been downloaded."""
 
 
@@ -28,7 +28,7 @@ class _Watcher:
     @staticmethod
     def find_spec(name: str, *_: object) -> None:
         if name in PACKAGES:
-            raise Absent
+            raise MatplotlibNeeded
 
 
 def watch_imports() -> None:

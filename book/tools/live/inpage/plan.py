@@ -52,32 +52,32 @@ class Value:
     part_of: str | None = None
 
 
-def plan(sources: Sequence[str], folded: Collection[int] = ()) -> list[Step]:
+def plan(cells: Sequence[list[ast.stmt]], folded: Collection[int] = ()) -> list[Step]:
     """A step for each cell. A `folded` cell that repeats an import changes nothing."""
-    givers: dict[str, Step] = {}
+    origins: dict[str, Step] = {}  # the step that last set or changed each name
     values: dict[str, Value] = {}
     steps = []
-    for index, source in enumerate(sources):
-        step = Step(index, ast.parse(source).body)
-        reader = Reader(step, givers, values)
+    for index, code in enumerate(cells):
+        step = Step(index, code)
+        reader = CellReader(step, origins, values)
         for statement in step.code:
             reader.top_level(statement)
         for name in step.gives:
-            giver = reader.definitions.get(name, step)
-            repeated = name in givers and giver.imports == givers[name].imports
+            origin = reader.definitions.get(name, step)
+            repeated = name in origins and origin.imports == origins[name].imports
             if not (index in folded and values[name].imported and repeated):
-                givers[name] = giver
+                origins[name] = origin
         steps.append(step)
     return steps
 
 
-class Reader(ast.NodeVisitor):
+class CellReader(ast.NodeVisitor):
     """Reads one cell in the order in which it runs, and fills in its step."""
 
     def __init__(
-        self, step: Step, givers: dict[str, Step], values: dict[str, Value]
+        self, step: Step, origins: dict[str, Step], values: dict[str, Value]
     ) -> None:
-        self.step, self.givers, self.values = step, givers, values
+        self.step, self.origins, self.values = step, origins, values
         self.bound: set[str] = set()
         self.definitions: dict[str, Step] = {}
 
@@ -109,8 +109,8 @@ class Reader(ast.NodeVisitor):
         fresh = (effects.reads | effects.changes) - seen
         seen |= fresh
         for name in sorted(fresh):
-            if name in self.givers and name not in self.bound:
-                self.step.needs[name] = self.givers[name]
+            if name in self.origins and name not in self.bound:
+                self.step.needs[name] = self.origins[name]
             if value := self.values.get(name):
                 self.use(value.when_used, seen)
                 if value.stream:

@@ -1,9 +1,7 @@
 """Turn matplotlib's figures into SVG that needs no other file."""
 
 import io
-import os
 import re
-import site
 from typing import Any
 
 from radlib import words
@@ -19,8 +17,6 @@ _shown: list[Any] = []
 
 def start() -> None:
     """Import matplotlib, and set the book's style. plots.zip must be unpacked."""
-    # This folder has the list of fonts, which matplotlib would otherwise have to make.
-    os.environ["MPLCONFIGDIR"] = f"{site.getsitepackages()[0]}/matplotlib/settings"
     import matplotlib.pyplot as plt
 
     plt.switch_backend("agg")

@@ -29,7 +29,7 @@ def answer(request: str, send: Callable[[str], None]) -> str | None:
     try:
         with printing.reported(report):
             return json.dumps(_perform(task, details, report), allow_nan=False)
-    except pictures.Absent:
+    except pictures.MatplotlibNeeded:
         return None
 
 

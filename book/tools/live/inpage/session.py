@@ -79,7 +79,7 @@ class Session:
                     if seen:
                         quiet = cells[-1]["source"].rstrip().endswith(";")
                         _show_result(None if quiet else value, report)
-        except pictures.Absent:
+        except pictures.MatplotlibNeeded:
             raise
         except BaseException as error:
             return describe(error, step.cell)
@@ -104,7 +104,7 @@ class Session:
         try:
             with _outputs(None, silent=True):
                 return _frame(drawn.figures[number], position)
-        except pictures.Absent:
+        except pictures.MatplotlibNeeded:
             raise
         except BaseException as error:
             return {"failure": describe(error, cell)}

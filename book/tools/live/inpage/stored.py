@@ -37,28 +37,24 @@ class Missing:
     __getitem__ = __iter__ = __len__ = refuse
 
 
-def substitute(source: str, original: str, entries: Sequence[Entry]) -> str:
-    """Return `source` with those statements replaced. Every line keeps its number."""
-    if not entries:
-        return source
-    book = ast.parse(original).body
+def substitute(
+    code: list[ast.stmt], original: str, entries: Sequence[Entry]
+) -> list[ast.stmt]:
+    """Return `code` with a call of `load` in place of each of those statements."""
+    book = ast.parse(original).body if entries else []
     waiting = [(ast.dump(book[entry["index"]]), entry) for entry in entries]
-    lines = source.encode().splitlines(keepends=True)  # ast counts columns in bytes
-    for node in reversed(ast.parse(source).body):
+    replaced = list(code)
+    for index, node in reversed(list(enumerate(code))):
         if same := [pair for pair in waiting if pair[0] == ast.dump(node)]:
             waiting.remove(same[-1])
-            _replace(lines, node, same[-1][1])
-    return b"".join(lines).decode()
+            replaced[index] = _loading(same[-1][1], node.lineno)
+    return replaced
 
 
-def _replace(lines: list[bytes], node: ast.stmt, entry: Entry) -> None:
-    first = min(n.lineno for n in [node, *getattr(node, "decorator_list", [])]) - 1
-    last = (node.end_lineno or 0) - 1
-    this = f"__import__('importlib').import_module({__name__!r})"
-    breaks = "\n" * (last - first)
-    code = f"[{', '.join(entry['names'])}] = {this}.load({entry!r}{breaks})"
-    before, after = lines[first][: node.col_offset], lines[last][node.end_col_offset :]
-    lines[first : last + 1] = (before + code.encode() + after).splitlines(keepends=True)
+def _loading(entry: Entry, line: int) -> ast.stmt:
+    module = f"__import__('importlib').import_module({__name__!r})"
+    source = f"[{', '.join(entry['names'])}] = {module}.load({entry!r})"
+    return ast.increment_lineno(ast.parse(source), line - 1).body[0]
 
 
 def load(entry: Entry) -> list[Any]:

@@ -1,8 +1,11 @@
-"""There is no screen to open a window on."""
+"""What matplotlib asks about the computer. It imports this before its settings."""
+
+import os
+from pathlib import Path
+
+# bundle/pack.py puts the list of fonts here, so that no browser has to make it.
+os.environ["MPLCONFIGDIR"] = str(Path(__file__).with_name("settings"))
 
 
 def display_is_valid() -> bool:
     return False
-
-
-xdisplay_is_valid = display_is_valid

@@ -111,11 +111,11 @@ def _part_inside(a: list[float], b: list[float], box: Rectangle) -> list[list[fl
             return []
         if any(outside):
             gone = outside.index(True)
-            ends[gone] = crossing(ends[1 - gone], ends[gone], k, limit)
+            ends[gone] = _crossing(ends[1 - gone], ends[gone], k, limit)
     return ends
 
 
-def crossing(a: list[float], b: list[float], k: int, limit: float) -> list[float]:
+def _crossing(a: list[float], b: list[float], k: int, limit: float) -> list[float]:
     """The point of the line through a and b whose coordinate k equals `limit`."""
     other = a[1 - k] + (b[1 - k] - a[1 - k]) * ((limit - a[k]) / (b[k] - a[k]))
     return [other, limit] if k else [limit, other]

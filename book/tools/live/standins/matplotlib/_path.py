@@ -1,7 +1,7 @@
 """The geometry of paths. Arguments are in the order of the compiled module's."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -75,27 +75,6 @@ def _closed(points: Any) -> Any:
     return points if (points[0] == points[-1]).all() else np.vstack([points, points[0]])
 
 
-def clip_path_to_rect(path: Any, rect: Any, inside: bool) -> list[Any]:
-    """Sutherland and Hodgman's algorithm."""
-    if not inside:
-        raise unavailable("cut a rectangle out of a path")
-    limits = np.sort(np.reshape(rect, (2, 2)), axis=0).ravel().tolist()
-    found = []
-    for part in polylines(path):
-        points = part.tolist()
-        for k, limit, sign in zip((0, 1, 0, 1), limits, (-1, -1, 1, 1)):
-            edges, points = zip(points[-1:] + points, points), []
-            for a, b in edges:
-                a_in, b_in = (sign * (end[k] - limit) <= 0 for end in (a, b))
-                if a_in != b_in:
-                    points.append(_outline.crossing(a, b, k, limit))
-                if b_in:
-                    points.append(b)
-        if len(points) > 2:
-            found.append(_closed(np.array(points)))
-    return found
-
-
 def get_path_collection_extents(
     master: Any, paths: Sequence[Any], transforms: Any, offsets: Any, offset_trans: Any
 ) -> tuple[Any, Any]:
@@ -146,34 +125,12 @@ def point_in_path(x: float, y: float, radius: float, path: Any, trans: Any) -> b
     return bool(points_in_path([[x, y]], radius, path, trans)[0])
 
 
-def path_in_path(outer: Any, outer_trans: Any, inner: Any, inner_trans: Any) -> bool:
-    return len(outer.vertices) > 2 and all(
-        points_in_path(part, 0, outer, outer_trans).all()
-        for part in polylines(inner, inner_trans)
-    )
+def path_in_path(*_: object) -> NoReturn:
+    """Only methods of Path that draw nothing call this and the two below."""
+    raise unavailable("compare two paths, or cut one at a box")
 
 
-def _segments(path: Any) -> tuple[Any, Any]:
-    """Starts and ends. Like the compiled module, this joins the separate parts."""
-    points = np.concatenate([np.empty((0, 2)), *polylines(path)])
-    return points[:-1], points[1:]
-
-
-def path_intersects_path(first: Any, second: Any, filled: bool = False) -> bool:
-    def side(p: Any, q: Any, r: Any) -> Any:
-        u, v = q - p, r - p
-        return np.sign(u[..., 0] * v[..., 1] - u[..., 1] * v[..., 0])
-
-    a, b = (ends[:, None] for ends in _segments(first))
-    c, d = _segments(second)
-    near = (np.maximum(a, b) >= np.minimum(c, d)) & (
-        np.maximum(c, d) >= np.minimum(a, b)
-    )
-    cross = (side(a, b, c) * side(a, b, d) <= 0) & (side(c, d, a) * side(c, d, b) <= 0)
-    if (near.all(axis=2) & cross).any():
-        return True
-    pairs = [(first, second), (second, first)] if filled else []
-    return any(path_in_path(outer, None, inner, None) for outer, inner in pairs)
+path_intersects_path = clip_path_to_rect = path_in_path
 
 
 def path_intersects_rectangle(
@@ -184,7 +141,8 @@ def path_intersects_rectangle(
     centre, size = np.array([x1 + x2, y1 + y2]) / 2, np.abs([x2 - x1, y2 - y1])
     if (2 * np.abs(path.vertices[0] - centre) <= size).all():
         return True
-    a, b = _segments(path)
+    points = np.concatenate([np.empty((0, 2)), *polylines(path)])
+    a, b = points[:-1], points[1:]  # like the compiled module, this joins the parts
     span, to_centre = b - a, centre - a
     near = (np.abs(a + b - 2 * centre) < np.abs(span) + size).all(axis=1)
     if near.any():  # then no axis but the segment's normal can separate the two

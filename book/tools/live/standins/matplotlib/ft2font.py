@@ -18,12 +18,12 @@ import numpy as np
 from fontTools.pens.basePen import BasePen  # type: ignore[import-untyped]
 from fontTools.ttLib import TTFont  # type: ignore[import-untyped]
 
-from ._outline import CLOSE, CUBIC, LINE, MOVE, QUADRATIC
+from ._outline import CLOSE, LINE, MOVE, QUADRATIC
 
 CharacterCodeType = GlyphIndexType = int
 Glyph = SimpleNamespace
-Kerning = enum.Enum("Kerning", "DEFAULT UNFITTED UNSCALED")
-LoadFlags = enum.Flag("LoadFlags", "DEFAULT NO_HINTING NO_AUTOHINT FORCE_AUTOHINT")
+Kerning = enum.Enum("Kerning", "DEFAULT UNFITTED")
+LoadFlags = enum.Flag("LoadFlags", "DEFAULT NO_HINTING")
 StyleFlags = enum.Flag("StyleFlags", "ITALIC BOLD")
 
 # It would tell the reader that the dates in some fonts are odd.
@@ -54,6 +54,8 @@ class _Shape(NamedTuple):
 
 
 class _Pen(BasePen):  # type: ignore[misc]
+    """Collects a glyph's outline. TrueType fonts have no cubic curves."""
+
     def __init__(self, glyphs: Any) -> None:
         super().__init__(glyphs)
         self.drawn: list[tuple[int, Point]] = []
@@ -67,9 +69,6 @@ class _Pen(BasePen):  # type: ignore[misc]
 
     def _qCurveToOne(self, *points: Point) -> None:
         self.drawn += [(QUADRATIC, point) for point in points]
-
-    def _curveToOne(self, *points: Point) -> None:
-        self.drawn += [(CUBIC, point) for point in points]
 
     def _closePath(self) -> None:
         self.drawn.append((CLOSE, self.start))

@@ -3,6 +3,7 @@
 import pprint
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from nbformat import NotebookNode
 
@@ -94,13 +95,16 @@ class Edition:
                 cell.source = translator.question(cell.source)
             for output in cell.get("outputs", []):
                 if figure := output.get("data", {}).get(FRAMES):
-                    found = [
-                        translator.catalogue.find(
-                            text, "figure", example * (example != text)
-                        )
-                        for text, example in figure["words"].items()
-                    ]
-                    figure["caption"] += "" if all(found) else f" {self.tr(NOTICE)}"
+                    self._mark_untranslated(figure, translator.catalogue)
+
+    def _mark_untranslated(self, figure: dict[str, Any], known: Catalogue) -> None:
+        """Look up all of a figure's texts. Its caption says if any is missing."""
+        found = [
+            known.find(text, "figure", note="" if example == text else example)
+            for text, example in figure["words"].items()
+        ]
+        if not all(found):
+            figure["caption"] += f" {self.tr(NOTICE)}"
 
     def to_english(self, text: str, folder: str) -> str:
         """Point links to untranslated pages at the English, and say so."""
@@ -121,5 +125,6 @@ class Edition:
 
 
 def current() -> Edition | None:
+    """Return the edition that this process builds, or None for English."""
     language = languages.current()
     return Edition(language) if language else None
