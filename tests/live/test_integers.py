@@ -54,7 +54,8 @@ def test_what_cannot_be_computed_is_an_error(results):
 def test_an_index_past_32_bits_is_an_error_as_in_jupyter(results):
     for expression, here, page in results["too large"]:
         assert (here[0], page[0]) == ("error", "error"), expression
-        assert not page[1].startswith("SystemError"), expression
+        kinds = {here[1].partition(":")[0], "OverflowError", "ValueError"}
+        assert page[1].partition(":")[0] in kinds, expression
 
 
 @pytest.mark.parametrize("group, least", [("functions", 2000), ("random", 1000)])

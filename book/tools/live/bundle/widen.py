@@ -3,8 +3,8 @@
 NumPy's default integer is as wide as a pointer, and a pointer in WebAssembly has 32
 bits. NumPy has no setting for this, so the few instructions that choose the default are
 replaced in its compiled module. Indices keep 32 bits inside NumPy, as the C type long.
-An index that does not fit is an error, and inpage/integers.py widens those that NumPy
-returns.
+An index that does not fit becomes the largest one, which is out of bounds.
+inpage/integers.py widens the indices that NumPy returns.
 
 bundle.js runs this before pack.py. The offsets belong to one build of NumPy, and
 docs/browser.md says how to find them in another.
@@ -21,9 +21,6 @@ SHA256 = "f149a703f0350ac994e9c1c4526e30ac6f47fa606a90c2f6d3722c055ee7a5fe"
 NPY_LONGLONG = "41 09"  # i32.const 9, in place of NPY_INTP, which is 7
 INT64 = "23 b6 01"  # global.get 182: PyArray_Int64DType, in place of PyArray_IntpDType
 UINT64 = "23 d2 01"  # global.get 210: PyArray_UInt64DType
-# global.get 0, the module's data, in place of a cast's context. The cast reads only the
-# lowest bit of byte 16, which is 1 there and means casting="same_value".
-CHECKED = "23 00"
 
 # The new bytes at each offset, under the name of the function in NumPy's C source.
 CHANGES = {
@@ -53,12 +50,6 @@ CHANGES = {
     # and, in place of a table, signed if the type's number is odd (local.get 2,
     # i32.const 1, i32.and, select, and nop to fill).
     0x1B5EEB: f"{INT64} {UINT64} 20 02 41 01 71 1b 01 01 01 01",
-    # _cast_longlong_to_long, and the same from ulonglong, ulong and uint. Each has four
-    # forms. They refuse a value that does not fit: a[np.array([2**32])]
-    **dict.fromkeys([0x048FE9, 0x048FFD, 0x049011, 0x049025], CHECKED),
-    **dict.fromkeys([0x0421DF, 0x0421F9, 0x042213, 0x04222D], CHECKED),
-    **dict.fromkeys([0x041AAD, 0x041AC1, 0x041AD5, 0x041AE9], CHECKED),
-    **dict.fromkeys([0x040CA7, 0x040CBB, 0x040CCF, 0x040CE3], CHECKED),
     # The table of PyArray_TypestrConvert: "i4" is NPY_INT, so a cast to it still wraps.
     0x258DFC: "05",
 }
@@ -67,15 +58,47 @@ CHANGES = {
 SHIFT_MASK = bytes.fromhex("42 c0 ff ff ff 0f")
 WIDE_SHIFT_MASK = bytes.fromhex("42 c0 ff ff ff 7f")
 
+# A cast to long that gives the nearest value, where NumPy's keeps the low 32 bits. It
+# cannot raise an error itself, since NumPy's indexing would carry on with bad pointers.
+CLAMPING_CAST = (
+    "00"  # no locals but the arguments: context, data, dimensions, strides, unused
+    "2001 280200 2100"  # source = data[0]
+    "2001 280204 2104"  # target = data[1]
+    "2002 280200 2102"  # count = dimensions[0]
+    "0340 2002 0440"  # while count:
+    "2004 2000 {load} fc02 360000"  # *target = i32.trunc_sat_f64_s(*source)
+    "2000 2003 280200 6a 2100"  # source += strides[0]
+    "2004 2003 280204 6a 2104"  # target += strides[1]
+    "2002 4101 6b 2102"  # count -= 1
+    "0c01 0b 0b 4100 0b"  # and after the loop, return 0
+)
+# Where the four forms of each cast begin, and how to load its source as an f64.
+CASTS = {
+    0x048FE7: "290000 b9",  # _cast_longlong_to_long: a[np.array([2**32])]
+    0x0421DD: "290000 ba",  # _cast_ulonglong_to_long
+    0x041AAB: "280000 b8",  # _cast_ulong_to_long
+    0x040CA5: "280000 b8",  # _cast_uint_to_long
+}
+CODE_SIZE = slice(0xBEB1, 0xBEB4)  # the code section's length, seven bits to a byte
+
 
 def widen(module: bytes) -> bytes:
     if hashlib.sha256(module).hexdigest() != SHA256:
         raise ValueError("widen.py is for another build of NumPy: see docs/browser.md")
-    changed = bytearray(module)
+    changed = bytearray(module.replace(SHIFT_MASK, WIDE_SHIFT_MASK))
     for offset, instructions in CHANGES.items():
         new = bytes.fromhex(instructions)
         changed[offset : offset + len(new)] = new
-    return bytes(changed).replace(SHIFT_MASK, WIDE_SHIFT_MASK)
+    for start, load in CASTS.items():  # from the last, since the new ones are longer
+        end = start
+        for _ in range(4):
+            end += 1 + module[end]  # a function's first byte is its length
+        cast = bytes.fromhex(CLAMPING_CAST.format(load=load))
+        changed[start:end] = 4 * (bytes([len(cast)]) + cast)
+    size = sum((byte & 127) << 7 * i for i, byte in enumerate(module[CODE_SIZE]))
+    size += len(changed) - len(module)
+    changed[CODE_SIZE] = [size & 127 | 128, size >> 7 & 127 | 128, size >> 14]
+    return bytes(changed)
 
 
 if __name__ == "__main__":

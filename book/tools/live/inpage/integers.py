@@ -31,6 +31,16 @@ RENAMED: dict[str, Any] = {
 METHODS = "argmax argmin argpartition argsort nonzero searchsorted"
 FUNCTIONS = "bincount count_nonzero lexsort ravel_multi_index unravel_index"
 STRINGS = "count find index rfind rindex str_len"
+# An index is clamped to 32 bits. These would go on with it, as with mode="wrap", so one
+# argument is checked first. Here are its position and its name.
+CHECKED_METHODS = {
+    "choose": (0, "self"),
+    "put": (1, "indices"),
+    "repeat": (1, "repeats"),
+    "take": (1, "indices"),
+}
+CHECKED_FUNCTIONS = {"bincount": (0, "x"), "ravel_multi_index": (0, "multi_index")}
+CLAMPED = "qQLI"  # the codes of the types whose values may not fit
 # np.random.binomial and its kind compute in 32 bits. A Generator computes in 64.
 DRAWS = (
     "binomial geometric hypergeometric logseries multinomial negative_binomial poisson "
@@ -67,11 +77,16 @@ def _rename_types() -> None:
 def _wrap_indices() -> None:
     for name in METHODS.split():
         _set_method(np.ndarray, name, _widened(getattr(np.ndarray, name)))
+    for name, argument in CHECKED_METHODS.items():
+        _set_method(np.ndarray, name, _checked(getattr(np.ndarray, name), *argument))
     _set_method(np.ufunc, "reduceat", _with_narrow_indices(np.ufunc.reduceat))
     functions = [getattr(np, name) for name in FUNCTIONS.split()]
     functions += [getattr(np.strings, name) for name in STRINGS.split()]
     wrapped = {id(function): _widened(function) for function in functions}
     wrapped[id(np.where)] = _where(np.where)
+    for name, argument in CHECKED_FUNCTIONS.items():
+        key = id(getattr(np, name))
+        wrapped[key] = _checked(wrapped[key], *argument)
     for names in map(vars, _modules("numpy")):
         names.update({k: wrapped[id(v)] for k, v in names.items() if id(v) in wrapped})
 
@@ -121,6 +136,24 @@ def _widened(function: Function) -> Function:
         return _widen(function(*args, **options))
 
     return widened
+
+
+def _too_large(value: Any) -> bool:
+    if isinstance(value, tuple | list):
+        return any(map(_too_large, value))
+    if isinstance(value, np.ndarray | np.generic) and value.dtype.char in CLAMPED:
+        return bool(value.size) and (value.max() >= LARGEST or value.min() < -LARGEST)
+    return False
+
+
+def _checked(function: Function, position: int, name: str) -> Function:
+    @functools.wraps(function)
+    def checked(*args: Any, **options: Any) -> Any:
+        if _too_large([*args[position : position + 1], options.get(name)]):
+            raise OverflowError("An index or a count must be below 2**31 - 1 here.")
+        return function(*args, **options)
+
+    return checked
 
 
 def _where(where: Function) -> Function:
