@@ -93,6 +93,12 @@ def test_the_block_scan_across_its_block_sizes(n, d, draws, levels):
     assert np.array_equal(rl.Stumps().sup(x, sigma)[rows], truth)
 
 
+def test_a_long_excursion_among_equal_values_counts_for_nothing():
+    there_and_back = np.repeat([1, -1], 300)
+    found = rl.Stumps().sup(np.zeros(600), [there_and_back, -there_and_back])
+    assert found.tolist() == [0, 0]
+
+
 @pytest.mark.parametrize("centre", [-1.0, 0.0, 1e300])
 def test_values_that_differ_only_in_their_last_bits(centre):
     rng = np.random.default_rng(0)
