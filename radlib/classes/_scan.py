@@ -53,17 +53,17 @@ def _scan(table: Signs, order: Ints, tied: NDArray[np.bool_]) -> Ints:
     """The best score of each column of `table`, over the cuts of these features."""
     run = np.zeros((*order.shape[1:], table.shape[1]), np.int8)
     low, high = run + LONGEST_BLOCK, run - LONGEST_BLOCK  # each block's, at a cut
+    # Row 1, for a tie, lifts a sum out of reach of `low`. Row 0 changes nothing.
+    floors = np.stack([high[0, 0], low[0, 0]])
     for points, ties, count in zip(order, tied, tied.sum(axis=(1, 2)).tolist()):
         run += table.take(points, axis=0)
         if count == 0:
             np.minimum(low, run, out=low)
             np.maximum(high, run, out=high)
         elif count < ties.size:
-            at_cut = run.copy()
-            at_cut[ties] = LONGEST_BLOCK
-            np.minimum(low, at_cut, out=low)
-            at_cut[ties] = -LONGEST_BLOCK
-            np.maximum(high, at_cut, out=high)
+            floor = floors.take(ties, axis=0)
+            np.minimum(low, np.maximum(run, floor), out=low)
+            np.maximum(high, np.minimum(run, -floor), out=high)
     ends = run.astype(np.int32)
     for before, end in pairwise(ends):
         end += before
