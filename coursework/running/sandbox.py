@@ -33,8 +33,8 @@ SETTINGS = {
 SYSTEM = ["/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"]
 # Not the whole prefix: after "python -m venv .", that is the instructor's own folder.
 OF_PYTHON = ["bin", "lib", "lib64", "pyvenv.cfg"]
-# In a run of a few seconds, these optimisations take longer than they save.
-QUICK_START = "--v8-flags=--no-wasm-inlining,--no-wasm-loop-unrolling"
+# In a run of a few seconds, most optimisation takes longer than it saves.
+QUICK = "--no-wasm-inlining,--no-wasm-loop-unrolling,--wasm-tiering-budget=200000000"
 
 
 def environment(home: Path) -> dict[str, str]:
@@ -139,7 +139,8 @@ class Wasm(Sandbox):
         places = [str(path) for path in (self.runtime, home, PROGRAM)]
         # The script gives up this permission before any code of the student's runs.
         reads = "--allow-read=" + ",".join(p.replace(",", ",,") for p in places)
-        return [*deno.command(PROGRAM / "wasm.js", reads, QUICK_START), *places]
+        flags = f"--v8-flags={QUICK}"
+        return [*deno.command(PROGRAM / "wasm.js", reads, flags), *places]
 
 
 def choose(name: str | None, private: list[Path]) -> Sandbox:
