@@ -290,7 +290,8 @@ def test_a_difference_between_the_platforms_costs_no_mark(graded):
 
 def test_the_instructor_s_mark_settles_what_the_tests_could_not(graded):
     assert graded.settled["score"] == "6" and "to mark" not in graded.settled["status"]
-    assert "could not decide whether your answer is right. This mark was" in graded.page
+    said = " ".join(graded.page.split())
+    assert "could not decide whether your answer is right. This mark was given" in said
 
 
 def test_a_plot_reaches_the_marker_and_the_student_as_an_image(graded):
