@@ -143,9 +143,7 @@ class Call:
                     return data
             if hasattr(value, "__array__"):  # such as a pandas Series
                 return self.write(np.array(value))
-        raise NotPlainData(
-            f"an object of type {type(value).__name__} is not plain data"
-        )
+        raise NotPlainData(f"the type {type(value).__name__} is not plain data")
 
     def read(self, data: Any) -> Any:
         match data:

@@ -40,7 +40,7 @@ def _tuple(fields: Any, *items: Any) -> Any:
 Table = dict[Any, tuple[Callable[[Any], Any], Callable[..., Any]]]
 # These are made empty. What they hold passes through `contents` and `fill`.
 MUTABLE: Table = {
-    np.ndarray: (lambda v: [v.shape, _dtype(v)], np.empty),
+    np.ndarray: (lambda v: [v.shape, _dtype(v)], lambda n, t: np.empty(n, str(t))),
     Generator: (
         lambda v: [type(v.bit_generator).__name__],
         lambda name: Generator(BITS[name](0)),

@@ -5,7 +5,6 @@ import os
 import shutil
 import site
 import sys
-from typing import Any
 
 from . import main
 
@@ -16,12 +15,10 @@ IN_PLOTS = importlib.import_module("inpage.pictures").PACKAGES
 class PlotsWhenAsked:
     """An import hook that unpacks matplotlib, which many notebooks never need."""
 
-    def find_spec(self, name: str, *_: Any, **__: Any) -> None:
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
         if name in IN_PLOTS and os.path.exists(PLOTS):
-            packages = site.getsitepackages()[0]
-            shutil.unpack_archive(PLOTS, packages)
+            shutil.unpack_archive(PLOTS, site.getsitepackages()[0])
             os.remove(PLOTS)
-            os.environ["MPLCONFIGDIR"] = f"{packages}/matplotlib/settings"
             importlib.invalidate_caches()
 
 
