@@ -10,6 +10,8 @@ from .visits import visit
 
 CHAPTER = "notebooks/01-definition.html"
 TABLE = "book/your-table.html"
+#: The cells that were edited or run. test_site.py audits the rest of a chapter.
+USED_CELLS = ".cell:has(.live-editor, .live-output)"
 TYPESET = "Promise.resolve(window.MathJax?.startup?.promise).then(() => {})"
 PATIENCE = 240_000  # milliseconds: enough for any machine, however busy
 
@@ -32,12 +34,12 @@ def opened(browser, url, screen):
     assert not seen.faults, "\n".join(seen.faults)
 
 
-def layout_faults(page):
-    """Sideways scrolling, faint text and the like, in the page as it now stands."""
+def layout_faults(page, within=None):
+    """Sideways scrolling in the page as it now stands, and faint text and the like."""
     page.evaluate(audit.SCRIPT)
     wide = [f for f in page.evaluate("audit.read()") if f.startswith("sideways")]
     page.evaluate("audit.thinFormulas()")
-    return wide + audit.accessibility(page)
+    return wide + audit.accessibility(page, within)
 
 
 def control(cell, name):

@@ -13,6 +13,7 @@ from book.tools.source import notebooks
 from .live_kit import (
     CHAPTER,
     PATIENCE,
+    USED_CELLS,
     code,
     control,
     layout_faults,
@@ -84,7 +85,7 @@ def test_an_error_in_an_earlier_cell_leads_there(page):
     write(second, "marker")
     printed = run(second, "begins “marker = 1 / 0”")
     assert "Line 1: marker = 1 / 0\nZeroDivisionError" in printed
-    assert layout_faults(page) == []
+    assert layout_faults(page, USED_CELLS) == []
     control(second, "Go to that cell").click()
     expect(first.locator(".cm-content")).to_be_focused()
 
@@ -235,7 +236,7 @@ def test_by_touch_on_a_dark_phone_after_a_failed_download(browser, live_site):
         says(first, "Ran in")
         expect(first.locator(".live-output")).to_contain_text("long long")
         assert control(first, "Run").bounding_box()["height"] >= 44
-        assert layout_faults(page) == []
+        assert layout_faults(page, USED_CELLS) == []
 
 
 def test_a_task_is_edited_on_a_phone_and_clearing_forgets_the_work(browser, live_site):

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 import radlib as rl
 
-from .live_kit import control, layout_faults, opened, run, says, write
+from .live_kit import USED_CELLS, control, layout_faults, opened, run, says, write
 from .visits import PHONE, SETTLED
 
 pytestmark = pytest.mark.site
@@ -215,7 +215,7 @@ def test_edit_slide_stop_go_back_reload_and_download(page):
     solution = source(task).replace(GAP, "return 1")
     write(task, solution)
     assert "2 of 5 checks pass" in run(task)
-    assert layout_faults(page) == []
+    assert layout_faults(page, USED_CELLS) == []
 
     leave_and_come_back(page)
     page.reload()
