@@ -3,7 +3,8 @@
 import math
 import re
 import unicodedata
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 Value = float | datetime | str | None
 
@@ -27,8 +28,8 @@ _CLOCK = re.compile(r"(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([AP]M)?", re.
 
 # dateutil finds a date in almost any text, so it is given only these forms.
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_ZONE = r"(?:Z|UTC|[+-]\d\d(?::?\d\d)?)"
-_TIME = rf"(?:(?:,? |T)(\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AP]M)? ?{_ZONE}?))?"
+_ZONE = r"(?:Z|UTC|([+-]\d\d(?::?\d\d)?))"
+_TIME = rf"(?:(?:,? |T)((?:[01]?\d|2[0-4]):[\d:.,]+(?: ?[AP]M)?) ?{_ZONE}?)?"
 _YEAR_FIRST = re.compile(rf"(\d{{4}})[/.年-](\d\d?)[/.月-](\d\d?)日?{_TIME}", re.I)
 _YEAR_LAST = re.compile(
     rf"(\d\d?|{_MONTH})\.?[ /.-](\d\d?|{_MONTH})[.,]*[ /.-](\d{{4}}|\d\d){_TIME}", re.I
@@ -52,10 +53,8 @@ def read_cell(text: str, decimal: str = ".", dayfirst: bool | None = None) -> Va
     if (number := read_number(text, decimal)) is not None:
         return number
     word = tidy(text)
-    if clock := _CLOCK.fullmatch(word):
-        hours, minutes, seconds, half = clock.groups()
-        hour = int(hours) % 12 + 12 * (half.upper() == "PM") if half else int(hours)
-        return hour + int(minutes) / 60 + float(seconds or 0) / 3600
+    if (hours := _read_hours(word)) is not None:
+        return hours
     return TRUTH.get(word.lower(), _read_date(word, dayfirst) or word or None)
 
 
@@ -83,9 +82,9 @@ def read_number(text: str, decimal: str = ".") -> float | None:
 def _read_date(text: str, dayfirst: bool | None) -> datetime | None:
     """The moment that the text spells, in UTC if it names no zone."""
     if found := _YEAR_FIRST.fullmatch(text):
-        year, month, day, time = found.groups()
+        year, month, day, time, zone = found.groups()
     elif found := _YEAR_LAST.fullmatch(text):
-        month, day, year, time = found.groups()
+        month, day, year, time, zone = found.groups()
         is_clear = dayfirst is not None and DAY_AND_MONTH.match(text)
         if (month + day).isdigit() and not is_clear:
             return None
@@ -95,12 +94,26 @@ def _read_date(text: str, dayfirst: bool | None) -> datetime | None:
             year = ("19" if year >= "69" else "20") + year
     else:
         return None
-    from dateutil.parser import parse  # type: ignore[import-untyped]
-
-    text = f"{year}-{month:0>2}-{day:0>2} {time or '00:00'}"
-    is_iso = re.fullmatch(r"[\d-]{10} \d\d:[\d:.+Z-]+", text)  # then faster to read
+    if (hours := _read_hours((time or "0:00").replace(",", "."))) is None:
+        return None
     try:
-        moment = datetime.fromisoformat(text) if is_iso else parse(text)
-        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+        midnight = f"{_calendar_day(year, month, day)}T00:00{zone or 'Z'}"
+        return datetime.fromisoformat(midnight).astimezone(UTC) + timedelta(hours=hours)
     except (ValueError, OverflowError):
         return None
+
+
+@lru_cache(2**14)  # dateutil is slow, and a column of times has few days
+def _calendar_day(year: str, month: str, day: str) -> str:
+    from dateutil.parser import parse  # type: ignore[import-untyped]
+
+    return str(parse(f"{year}-{month}-{day}").date())
+
+
+def _read_hours(text: str) -> float | None:
+    """The time on a clock, such as 9:30 PM, in hours."""
+    if not (clock := _CLOCK.fullmatch(text)):
+        return None
+    hours, minutes, seconds, half = clock.groups()
+    hour = int(hours) % 12 + 12 * (half.upper() == "PM") if half else int(hours)
+    return hour + int(minutes) / 60 + float(seconds or 0) / 3600

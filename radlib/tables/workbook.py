@@ -62,9 +62,10 @@ def _choose(book: Any, reading: Reading) -> str:
     sheet, names = reading.sheet, list[str](book.sheet_names)
     reading.sheets = names
     if sheet is not None or len(names) < 2:
-        known = dict(enumerate(names)) | {folded(name): name for name in names}
-        if name := known.get(folded(sheet) if isinstance(sheet, str) else sheet or 0):
-            return name
+        wanted = folded(sheet) if isinstance(sheet, str) else sheet
+        for i, name in enumerate(names):
+            if wanted in (None, i, folded(name)):
+                return name
         text = f"there is no sheet {sheet!r}; pass one of {listed(names, 20)} as sheet="
         refuse(text, "sheet", names)
     ranks, sizes = {}, {}

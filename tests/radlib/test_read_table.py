@@ -479,6 +479,41 @@ def test_points_alone_mean_decimals_and_the_day_first(read):
     assert x["a"][0] == 1.2 and x["b"][0] == np.datetime64("2024-02-01")
 
 
+def test_a_date_in_december_can_settle_the_order(read):
+    x = read("a,b\n25/12/2023,1\n02/01/2024,2\n", None)
+    assert x["a"][1] == np.datetime64("2024-01-02")
+
+
+def test_points_alone_settle_nothing_between_semicolons(read):
+    with pytest.raises(rl.TableError, match="decimal="):
+        read("a;b\n1.200;1\n2.500;2\n", None)
+
+
+def test_many_names_may_be_numbers(read):
+    x = read("day,7203,6758,9984\n2024-01-01,1,2,5\n2024-01-02,1,3,4\n", None)
+    assert x.columns == ["day", "7203", "6758", "9984"] and len(x) == 2
+
+
+def test_a_usual_word_alone_on_its_line_is_a_short_row(read):
+    x = read("kind,size\nred,1\nblue,5\nred\nblue,3\n", None)
+    assert x["kind"].tolist() == ["red", "blue", "red", "blue"]
+
+
+def test_a_short_row_between_stray_quotes_does_not_hide_them(read):
+    with pytest.raises(rl.TableError, match="line 18, .*quotes=False"):
+        read(PLAIN + '1,2,"a,échec\n3,4\n5,6,b",échec\n')
+
+
+def test_the_first_sheet_wins_unless_it_is_much_smaller(read):
+    assert len(read(xlsx(a=TYPED[:11], b=TYPED), None)) == 10
+    assert len(read(xlsx(a=TYPED[:8], b=TYPED), None)) == 16
+
+
+def test_a_missing_code_is_found_in_any_spelling_among_words(read):
+    x = read("a,b\n1,5\n-999.0,6\nlots,7\n2,9\n", None, gaps=[-999])
+    assert x["a"].tolist() == [1, None, "lots", 2]
+
+
 def test_marks_for_a_missing_value_can_be_named(read):
     x, _ = read("region,size,outcome\nNA,-999,a\nEU,2,b\n,-999.0,a\n", gaps=[-999])
     assert x["region"].tolist() == ["NA", "EU", None]
