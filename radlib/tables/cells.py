@@ -60,7 +60,7 @@ def read_cell(text: str, decimal: str = ".", dayfirst: bool | None = None) -> Va
 
 def read_number(text: str, decimal: str = ".") -> float | None:
     """The finite number that the text spells, as in `1,200`, `(1.5)`, `$3` or `4%`."""
-    if text[:1].isalpha() or "_" in text:
+    if text[:1].isalpha() or "_" in text or ":" in text:
         return None
     text = _CURRENCY.sub(r"\1\2", text.translate(_PLAIN).strip())
     if decimal == ",":
