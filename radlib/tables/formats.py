@@ -62,6 +62,7 @@ def settle(option: str, columns: Columns, reading: Reading) -> Ways:
     chosen = {name: own.most_common(1)[0][0] for name, own in votes.items() if own}
     shown = set(chosen.values())
     for name in examples:
+        # A point further on may belong to a date's seconds.
         dotted = trust_points and all("." in c[:6] for c in _values(columns[name]))
         ways = set(votes[name]) or shown | ({first} if dotted else set())
         chosen[name] = ways.pop() if len(ways) == 1 else None

@@ -150,7 +150,7 @@ def read_columns(path: Source, reading: Reading) -> tuple[Columns, list[int]]:
     rows = {i: row for i, row in rows.items() if i > skip and not is_blank(row)}
     names = take_header(rows, reading) if rows else []
     if not rows:
-        refuse("the file has no rows of data")
+        refuse("the table is empty: it has no rows of data")
     names = names if is_workbook else check_widths(rows, names, reading)
     return as_columns(rows, names, reading), list(rows)
 

@@ -153,7 +153,7 @@ Yours,
 Bo
 """
 REFUSED = {
-    "empty": ("", "no rows"),
+    "empty": ("", "is empty"),
     "spaces": ("\u2003\n", "no rows"),
     "header only": (text([HEADER]), "no rows"),
     "no header": (text(ROWS[1:]), "looks like data.*header=False"),
