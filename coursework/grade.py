@@ -46,7 +46,7 @@ def grade(problem_set: ProblemSet, handed_in: Path, options: Options) -> str:
             member.store(out / WORK)
 
         grades = [Grade(log, problem_set, w, hashes[w.submission.code]) for w in works]
-        tables.write_form(log, grades, typed)
+        tables.write_form(log, grades, typed, older.names)
         tables.write_grades(log, problem_set.points(), grades)
         tables.write_history(log, grades)
         lists |= account.lists(log, grades, submitted)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 MB = 2**20
 MAX_FILE_MB = 200  # a notebook with its saved output; also all that lies beside it
-MAX_ZIP_MB = 2000  # packed or unpacked
+MAX_ZIP_MB = 2000  # unpacked
 MAX_ZIP_FILES = 20_000
 MAX_CELLS = 1000
 CELL_TEXT = 20_000  # characters kept of what one cell prints

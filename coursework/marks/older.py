@@ -38,6 +38,10 @@ def _file_tag(work: Submission, with_photos: bool = True) -> str:
     return "file" + (_hash(" ".join([notebook, *beside])) if beside else notebook)[:8]
 
 
+def _heads_grades(cells: list[str]) -> bool:
+    return [cell.strip('"\n') for cell in cells[:2]] == ["student", "score"]
+
+
 def _ledger(log: Log) -> Any:
     """What the folder knew, and whether sheets of format 1 are at home in it."""
     if (path := log.out / "state" / "ledger.json").exists():
@@ -83,7 +87,9 @@ class Older:
         for path in sorted(log.out.glob("marks-history/*.csv"), key=os.path.getmtime):
             for c in (row.cells for row in sheets.rows_of(path)):
                 self.as_downloaded.setdefault((c["key"][-12:], c["stamp"]), c["mark"])
-        rows = spreadsheet.read(grades, any) if grades.exists() else []
+        rows = spreadsheet.read(grades, _heads_grades) if grades.exists() else []
+        if grades.exists() and not rows:
+            raise ValueError(f"{grades} was not written by this command: move it")
         scores = {from_text(row[0]): map(from_number, row) for _, row in rows[1:]}
         if missing := sorted(scores.keys() - names.keys() - set(remove)):
             raise ValueError(

@@ -14,7 +14,8 @@ DATE = re.compile(r"-|(.*\D)?\d{4}\D.*\d.*")  # the year, and then the time
 MODIFIED = "last modified (grade)"
 MOODLE, CANVAS = {"identifier", "grade", MODIFIED}, {"id", "section"}
 # Any other column would overwrite something: a comment, or another assignment.
-SENT_BACK = MOODLE | CANVAS | {"full name", "date", "student", "lastname", "firstname"}
+OF_CANVAS = CANVAS | {"student", "lastname", "firstname"}
+SENT_BACK = MOODLE | OF_CANVAS | {"full name", "date"}
 
 
 class Entry:
@@ -31,7 +32,8 @@ class Entry:
         self.locked = row.get("grade can be changed", "").lower() == "no"
         self.locked |= self.grade.upper() in ("EX", "N/A")
         self.is_points = "points possible" in headings(cells)  # Canvas's row of maxima
-        self.maximum = self.grade if self.is_points else row.get("maximum grade")
+        stated = row.get("maximum grade") if self.number else None
+        self.maximum = self.grade if self.is_points else stated
 
 
 def _is_heading(cells: list[str]) -> bool:
@@ -55,7 +57,7 @@ def _in_english(rows: list[list[str]]) -> list[str]:
 
 
 def _canvas_columns(path: Path, header: list[str], wanted: str) -> list[str]:
-    """Name the set's column "grade", and keep no other name that Moodle has."""
+    """Name the set's column "grade", and keep only the names that say who it is."""
     names, [plain] = headings(header), headings([wanted])
     titles = {i: m[1] for i, n in enumerate(names) if (m := ASSIGNMENT.fullmatch(n))}
     found = [i for i, title in titles.items() if plain in (title, names[i])]
@@ -64,7 +66,8 @@ def _canvas_columns(path: Path, header: list[str], wanted: str) -> list[str]:
             f"{path} has {len(found) or 'no'} columns for {wanted!r}. Choose with "
             f"--column from: {', '.join(repr(header[i]) for i in titles) or 'none'}"
         )
-    return ["grade" if i in found else n * (n != "grade") for i, n in enumerate(names)]
+    kept = [name if name in OF_CANVAS else "" for name in names]
+    return ["grade" if i in found else name for i, name in enumerate(kept)]
 
 
 class Export:

@@ -1,6 +1,7 @@
 """gradebook.csv: the new scores, in the rows of the course system's own export."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -21,7 +22,7 @@ NO_GROUPS = (
 
 
 def _letters(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.casefold())
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFC", name).casefold())
 
 
 def _fits(name: str, entry: Entry) -> bool:
@@ -45,11 +46,10 @@ def _rows(export: Export, members: list[Submission]) -> Rows:
         groups = defaultdict(list)
         for entry in entries.values():
             groups[_letters(entry.cells[column])].append(entry)
-        if found := {
-            code: groups[name] for code, name in names.items() if groups[name]
-        }:
-            if len({names[code] for code in found}) < len(found):
-                raise ValueError(f"two groups in {path} have one name: rename one")
+        if found := {code: groups[n] for code, n in names.items() if n and groups[n]}:
+            spelt = {entry.cells[column] for own in found.values() for entry in own}
+            if not len(spelt) == len({names[code] for code in found}) == len(found):
+                raise ValueError(f"two groups in {path} have similar names: rename one")
             return found
     found = {m.code: [entries[m.number]] for m in members if m.number in entries}
     # A group's file bears a number too, so most names must fit. A few may have changed.

@@ -13,7 +13,7 @@ LINE = re.compile(
     r"(?m)^[-*] +([-+−]?\d+(?:\.\d+)?) *(?:\((.*?)\))?: +(\S.*(?:\n(?!\S).*)*)\n?"
 )
 # Advice starts at a blank line or a list item, or with "Give 1 if …".
-ADVICE = re.compile(r"\n *(?:[-*] |\n)|(?<=\.)\s+(?=Give\s+\d)")
+ADVICE = re.compile(r"\n[^\S\n]*(?:[-*+]\s|\n|(?=1[.)]\s))|\s+(?=Give\s+\d)")
 TICK = re.compile(r"\[(-?\d+(?:\.\d+)?) of (-?\d+(?:\.\d+)?)\] ")
 
 

@@ -2,7 +2,7 @@
 
 from coursework.marks.current import Mark
 from coursework.marks.grades import Grade
-from coursework.marks.keys import KEY, key_of, shown_hash
+from coursework.marks.keys import KEY, StudentNames, key_of, shown_hash
 from coursework.marks.log import ADJUSTMENT, Edit, Log
 from coursework.marks.sheets import Row
 from coursework.spreadsheet import COLUMNS, AsTyped, number, save
@@ -13,19 +13,22 @@ HISTORY = ["student", "question", "time", "given_by", "source", "mark", "comment
 HISTORY += ["previous_mark", "state"]
 
 
-def write_form(log: Log, grades: list[Grade], read: list[Row]) -> None:
+def write_form(
+    log: Log, grades: list[Grade], read: list[Row], names: StudentNames
+) -> None:
     """Write marks.csv afresh, with the columns that the instructor has added to it."""
-    added = {}
+    added, codes = {}, set(names.codes.values())
     for cells in (row.cells for row in read if row.sheet == "marks.csv"):
         key = KEY.fullmatch(cells["key"])
-        if own := {c: v for c, v in cells.items() if v and c not in FORM}:
-            added[key[3] if key else cells["student"], cells["question"]] = own
+        code = key[3] if key and key[3] in codes else names.code(cells["student"])
+        own = {c: v for c, v in cells.items() if v and c not in FORM}
+        if own and "ticked" not in cells:  # a download's columns are the page's
+            added[code, cells["question"].lower()] = own
     extra = list(dict.fromkeys(column for own in added.values() for column in own))
     rows = []
     for grade in grades:
         for question, mark in grade.marks:
-            own = added.get((grade.student, question), {})
-            own = added.get((grade.code, question), own)
+            own = added.get((grade.code, question.lower()), {})
             if question in [*grade.written, *grade.waiting] or mark.standing or own:
                 check = shown_hash(number(mark.value), mark.comment)
                 name = f"{key_of(log.set_name, grade.code, mark)}~{check}"

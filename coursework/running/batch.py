@@ -104,10 +104,11 @@ class Batch:
             result = self._run(data, {}, generous)
         if failed := tests - result.passed:
             reasons = [cell.errors or cell.case for cell in result.cells]
-            reason = next(filter(None, [*reasons, *result.notes, result.refusal]))
+            reasons += [str(n) for n in result.notes if n.kind != Kind.TESTED_INSIDE]
+            why = next(filter(None, reasons), result.refusal or "a hidden test fails")
             raise ValueError(
                 f"the solutions in {self.problem_set.path} do not pass its own tests "
-                f"here: {', '.join(sorted(failed))}\n{reason}\n{self.sandbox.lacks}"
+                f"here: {', '.join(sorted(failed))}\n{why}\n{self.sandbox.lacks}"
             )
         return [name for name, question in self.questions.items() if question.inside]
 

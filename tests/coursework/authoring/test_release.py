@@ -135,7 +135,7 @@ def test_what_is_not_a_set_is_named(tmp_path, capsys):
 @pytest.mark.parametrize(
     "name, old, new, message",
     [
-        ("double_code", "FACTOR * x", "min(2, FACTOR * x)", "own tests here: doubling"),
+        ("double_code", "FACTOR * x", "min(2, FACTOR * x)", "doubling\na hidden test"),
         ("text-2", "Doubling", "Doubling (3 points)", "have 2 points"),
         ("text-0", "set", "set [4 marks for code, 5 for the proof]", "have 10 points"),
         ("text-0", "set", "set\n\nIt is marked out of 12.", "out of 12, but has 10"),

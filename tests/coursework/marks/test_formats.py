@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from course_kit import TINY, V1, enter_marks, hand_in, table
+from course_kit import TINY, V1, enter_marks, hand_in, save_table, table
 from report_kit import add_rows, answering, page_data, report
 
 V2, V3 = V1.with_name("v2"), V1.with_name("v3")
@@ -87,6 +87,17 @@ def test_formats_2_and_3_open_with_every_mark(out, stored):
             path.unlink(missing_ok=True)
 
 
+def test_the_instructor_s_own_column_outlasts_the_upgrade_and_a_new_name(folder, out):
+    shutil.copytree(V2 / "graded", out)
+    rows = table(out / "marks.csv")
+    rows[-1]["question"] = "Adjustment"
+    save_table(out / "marks.csv", [r | {"note": n} for r, n in zip(rows, "abc")])
+    for path in (V2 / "handed-in").iterdir():
+        hand_in(folder, path.name.replace("Ada", "Ada King"), path.read_bytes())
+    report(folder, out)
+    assert [row["note"] for row in table(out / "marks.csv")] == ["a", "b", "c"]
+
+
 def test_format_3_holds_the_work_of_a_student_who_is_not_given_again(out):
     shutil.copytree(V3 / "graded", out)
     _, rows = report(V2 / "handed-in" / "Ada_1_assignsubmission_file_tiny.ipynb", out)
@@ -156,6 +167,15 @@ def test_an_old_folder_needs_the_whole_class_once(out):
     summary, _ = report(V2 / "handed-in", out, remove=("Cy_3",), gradebook=export)
     assert [row["Grade"] for row in table(out / "gradebook.csv")] == ["10"]
     assert "Bob_2 (8.5 there, 9 here)" in summary
+
+
+def test_old_grades_may_have_semicolons_but_other_grades_are_not_written_over(out):
+    shutil.copytree(V2 / "graded", out)
+    hand_in(out, "grades.csv", "name,mark\nAda_1,1\n")
+    with pytest.raises(ValueError, match="grades.csv was not written by this command"):
+        report(V2 / "handed-in", out)
+    hand_in(out, "grades.csv", '"student";"score";"proof"\nAda_1;6,5;1,5\n')
+    assert "Ada_1: 6.5 to 9.5" in report(V2 / "handed-in", out)[0]
 
 
 def test_a_damaged_ledger_is_named(out):

@@ -215,6 +215,16 @@ def test_the_instructor_s_own_column_and_link_are_kept(ada, out):
     assert ada()[1][0]["note"] == "Ask Bo" and (out / "marks.csv").is_symlink()
 
 
+def test_a_download_may_be_saved_over_the_form(folder, out):
+    hand_in(folder, "ada.ipynb", answering("Even."))
+    hand_in(folder, "bob.ipynb", answering("Odd."))
+    report(folder, out)
+    mark_in_page(out, "Even.", 2.5)
+    next(out.glob("marks-*.csv")).replace(out / "marks.csv")
+    for _ in range(2):
+        assert report(folder, out)[1]["ada"]["proof"] == "2.5"
+
+
 def test_a_download_cut_off_anywhere_in_its_row_is_an_error(ada, out):
     mark_in_page(out, "Even.", 2.5, "Ann", comment="Short.")
     [sheet] = out.glob("marks-*.csv")

@@ -143,6 +143,13 @@ def test_a_student_is_told_what_was_missing_but_no_solution(
         assert (words in page(out, "ada")) == (words in said)
 
 
+def test_a_list_in_a_comment_is_not_joined_to_what_was_missing(folder, out):
+    hand_in(folder, "ada.ipynb", answering(PROOF))
+    add_rows(out, "ada,proof,0,'- Neatly set out.")
+    report(folder, out)
+    assert "(5 lost)</li>\n</ul>\n<ul>\n<li>Neatly set out." in page(out, "ada")
+
+
 def test_two_answers_in_one_cell_both_reach_the_marker(folder, out):
     notebook = solved(load("ps1"), ["q6_proof"])
     cell_of(notebook, "q5_experiment")["source"] += f"\n\nQuestion 6. {PROOF}"

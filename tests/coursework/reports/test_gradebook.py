@@ -206,6 +206,49 @@ def test_a_group_s_number_is_never_taken_for_a_student_s(folder, out):
             report(folder, out, gradebook=export)
 
 
+def teams(out, *names):
+    rows = [f"Participant {i},{name},,-" for i, name in enumerate(names, 11)]
+    text = "\n".join(["Identifier,Group,Grade,Last modified (grade)", *rows])
+    return hand_in(out.parent, "export.csv", text)
+
+
+@pytest.mark.parametrize("ours, other", [("Team 1.1", "Team 11"), ("C++", "C")])
+def test_a_group_never_gets_the_grade_of_one_with_a_like_name(folder, out, ours, other):
+    hand_in(folder, f"{ours}_1_assignsubmission_file/tiny.ipynb", answering(None))
+    with pytest.raises(ValueError, match="have similar names"):
+        report(folder, out, gradebook=teams(out, ours, other))
+
+
+def test_a_group_with_no_letters_in_its_name_is_not_everybody_else(folder, out):
+    for name in ("A_1", "+++_2"):
+        hand_in(folder, f"{name}_assignsubmission_file/tiny.ipynb", answering(None))
+    summary, _ = report(folder, out, gradebook=teams(out, "", "A", "+++"))
+    assert [row["Identifier"] for row in table(out / "gradebook.csv")] == [
+        "Participant 12"
+    ]
+    assert "--remove this one: +++_2" in summary
+
+
+def test_an_accent_may_be_a_character_of_its_own(folder, out):
+    hand_in(folder, "Équipe_1_assignsubmission_file/tiny.ipynb", answering(None))
+    report(folder, out, gradebook=teams(out, "E\u0301quipe"))
+    assert [row["Grade"] for row in table(out / "gradebook.csv")] == ["5"]
+
+
+def test_a_total_under_a_worksheet_is_no_maximum(folder, out):
+    fill(folder, out, MOODLE, MOODLE + "Total,,,1.00,50.00,,,\n")
+    assert [row["Grade"] for row in table(out / "gradebook.csv")] == ["8", "9.5"]
+
+
+@pytest.mark.parametrize("heading", ["Identifier", "Status", "Date"])
+def test_a_column_added_in_canvas_is_never_taken_for_moodle_s(folder, out, heading):
+    hand_in(folder, "liwei_LATE_12_900_tiny.ipynb", answering(None))
+    text = f"Student,ID,Section,{heading},tiny (7)\nWei Li,12,A,seat 4,\n"
+    _, rows = report(folder, out, gradebook=hand_in(out.parent, "export.csv", text))
+    assert cells(out / "gradebook.csv")[1:] == [["Wei Li", "12", "A", "5"]]
+    assert rows["liwei_12"]["late"] == "yes"
+
+
 def test_canvas_s_groups_are_refused_before_anything_runs(folder, out):
     hand_in(folder, "teama_12_900_tiny.ipynb", answering(None))
     export = hand_in(out.parent, "export.csv", CANVAS)

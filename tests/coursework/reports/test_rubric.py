@@ -35,6 +35,14 @@ def test_lines_are_for_the_student_and_advice_for_the_marker():
     )
 
 
+@pytest.mark.parametrize(
+    "start", ["\t- ", "\u00a0 * ", "  + ", "  -\t", "  1. ", "\n\t", "  Give 1 if "]
+)
+def test_advice_never_joins_the_text_that_a_student_sees(start):
+    [line], _ = rubric.parse(f"- 2: finds the bound\n{start}it is 42.".split("\n"))
+    assert line.text == "finds the bound" and "it is 42." in line.advice
+
+
 def test_lines_with_the_same_words_are_ticked_apart():
     lines, _ = rubric.parse(["- 1: right.", "- 2: right. Give 1 if rounded."])
     assert [line.text for line in lines] == ["right.", "right. (2)"]
