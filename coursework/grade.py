@@ -28,6 +28,8 @@ def grade(problem_set: ProblemSet, handed_in: Path, options: Options) -> str:
         members, lists = roster.join(log, given, is_alone(handed_in), options.remove)
         older = Older(log, members, options.remove)
         edits.parse(older.upgrade(sheets.read(out)), problem_set, older.names)
+        if unknown := set(options.replace) - {"all", *(m.student for m in members)}:
+            raise ValueError(f"--replace {min(unknown)}: grades.csv has no such name")
         if options.gradebook:
             export = Export(options.gradebook, problem_set, options.column)
             rows = gradebook.match(log, export, members)

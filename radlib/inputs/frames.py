@@ -13,9 +13,12 @@ def _wrapped(x: Any) -> Any:
     """A frame or a series as narwhals's own. Anything else is returned as it is."""
     if not sys.modules.keys() & {"pandas", "polars", "pyarrow"}:
         return x  # so the page, which has none of them, does not need narwhals
-    from narwhals.stable.v2 import from_native
+    from narwhals.stable.v2 import LazyFrame, from_native
 
-    return from_native(x, allow_series=True, pass_through=True)
+    wrapped = from_native(x, allow_series=True, pass_through=True)
+    if isinstance(wrapped, LazyFrame):
+        raise ValueError("this table is lazy, and has no rows yet; call its collect()")
+    return wrapped
 
 
 def column_names(x: Any) -> Names | None:

@@ -143,6 +143,17 @@ def test_new_missing_values_are_predicted_and_new_words_are_warned_of():
         h(np.array([np.nan]))
 
 
+def test_a_lazy_frame_is_refused_with_the_cure():
+    lazy = pl.LazyFrame({"a": [0, 1, 0], "b": [0, 0, 1]})
+    for call in (
+        rl.best_of,
+        rl.luck,
+        lambda x: rl.certificate(rl.Stumps(), x, [0] * 3),
+    ):
+        with pytest.raises(ValueError, match=r"lazy.*collect\(\)"):
+            call(lazy)
+
+
 def test_only_stumps_take_text():
     x = pd.DataFrame({"a": [1, 2], "town": ["Oslo", "Rome"]})
     with pytest.raises(ValueError, match="'Oslo' in column 'town'.*only Stumps"):

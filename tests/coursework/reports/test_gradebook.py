@@ -141,7 +141,9 @@ def test_a_grade_changed_in_the_course_system_is_never_reversed(exchange, steps)
 
 
 def test_the_instructor_can_replace_a_grade_that_stands(exchange):
-    assert exchange("2", "9.00", "Mon", replace=("Bob_2",)) == "stands"
+    assert exchange("2", "9.00", "Mon") == "stands"
+    with pytest.raises(ValueError, match="--replace Ada: grades.csv has no such name"):
+        exchange("", "9.00", "Mon", replace=("Ada",))
     assert exchange("", "9.00", "Mon", replace=("Ada_1",)) == ["7"]
 
 
