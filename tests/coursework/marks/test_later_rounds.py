@@ -1,5 +1,6 @@
 """Work that changes, or whose author's name changes, after it has been marked."""
 
+import os
 import shutil
 import zipfile
 from pathlib import Path
@@ -237,3 +238,35 @@ def test_another_assignment_s_download_replaces_nobody_s_work(folder, out):
     wrong = hand_in(out.parent, "wrong/ada_1_60_ps1.ipynb", solved(load("ps1")))
     with pytest.raises(ValueError, match="no notebook in .* is for tiny"):
         report(wrong.parent, out)
+
+
+def test_a_comment_does_not_settle_an_override_of_code_that_changed(folder, out):
+    notebook = answering(None)
+    hand_in(folder, "ada.ipynb", notebook)
+    add_rows(out, "ada,doubling,0,Copied.")
+    assert "Finished: 1" in report(folder, out)[0]
+    answer = next(c for c in notebook["cells"] if "def double" in "".join(c["source"]))
+    answer["source"] += "\n# Written again."
+    hand_in(folder, "ada.ipynb", notebook)
+    report(folder, out)
+    enter_marks(out, {("ada", "doubling"): ("", "I will look at this.")})
+    summary, _ = report(folder, out)
+    assert "you gave 0; the test gives 2" in summary and "Finished: 0" in summary
+
+
+def test_an_answer_typed_under_another_question_is_reopened_with_it(folder, out):
+    notebook = solved(load("ps1"), ["q6_proof"])
+    add_rows(out, "ada,q6_proof,3,")
+    for proof, mark in [("Question 6: by induction.", "3"), (" No, by counting.", "")]:
+        cell_of(notebook, "q5_experiment")["source"] += proof
+        hand_in(folder, "ada.ipynb", notebook)
+        assert report(folder, out, "ps1")[1]["ada"]["q6_proof"] == mark
+
+
+def test_two_sizes_of_one_adjustment_leave_the_score_unfinished(folder, out):
+    hand_in(folder, "ada.ipynb", answering(None))
+    for size in (1, 2):
+        add_rows(out, f"ada,adjustment,-{size},Late.", name=f"marks-{size}.csv")
+        os.utime(out / f"marks-{size}.csv", (10**9, 10**9))  # so neither is the later
+    summary, _ = report(folder, out)
+    assert summary.startswith("Marks disagree") and "Finished: 0" in summary
