@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 from arch.bootstrap import SPA, StepM
-from scipy import signal, stats  # type: ignore[import-untyped]
+from scipy import signal, stats
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from radlib import luck
