@@ -79,16 +79,15 @@ def _numbers_rows(cells: Cells) -> bool:
     """Whether whole numbers or dates all differ, and are too regular to be draws.
 
     Among n independent draws, the closest pairs are about n²/4 times nearer than one
-    row is to the next. Row numbers fall far short of that: in order they take small
-    steps, and in any order they have no close pairs.
+    row is to the next. Row numbers have no such pairs, or else they are in order.
     """
     values = cells.numbers[cells.codes < 0]
     if len(values) < FEW or not (cells.dates or (values % 1 == 0).all()):
         return False
-    gaps = np.sort(np.diff(np.sort(values / 4)))
-    step = np.median(np.abs(np.diff(values / 4)))
+    gaps, steps = np.sort(np.diff(np.sort(values / 4))), np.diff(values / 4)
     # So near, draws would have about 20 pairs. Row numbers have fewer than 5.
-    return bool(gaps[0] > 0 and gaps[4] > step / len(values) ** 2 * 80)
+    spaced = gaps[4] > np.median(np.abs(steps)) / len(values) ** 2 * 80
+    return bool(gaps[0] > 0 and (spaced or (steps > 0).all() or (steps < 0).all()))
 
 
 def notes(function: Any, sample: Sample) -> list[str]:

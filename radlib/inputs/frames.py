@@ -23,7 +23,9 @@ def _wrapped(x: Any) -> Any:
 
 def column_names(x: Any) -> Names | None:
     """The names of a table's columns, or None. A repeated name is a ValueError."""
-    names = getattr(_wrapped(x), "columns", None)
+    # The `columns` of an Arrow batch, which narwhals does not take, are its data.
+    table = _wrapped(x)
+    names = getattr(table, "column_names", getattr(table, "columns", None))
     return None if names is None else tuple(names)
 
 

@@ -1,7 +1,7 @@
 """Read a table with a column for each model or strategy, and a row for each case."""
 
 import math
-from collections.abc import Mapping, Sized
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -45,7 +45,7 @@ def as_scores(
     refuse_other_indexes(*columns.items(), (name, table), ("groups", groups))
 
     first = next(iter(columns.values()), ())
-    n, count = len(first) if isinstance(first, Sized) else 1, len(columns)
+    n, count = len(np.atleast_1d(np.asarray(first, object))), len(columns)
     size = f"{counted(n, 'row')} and {counted(count, 'column')}"
     wrong_shape = f"{name} has {size}, but needs {wanted.words}"
     if n < 2 or not wanted.least <= count <= wanted.most:

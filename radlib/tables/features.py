@@ -17,9 +17,10 @@ from radlib.text import counted, listed
 def read_features(
     columns: Columns, marks: Ways, orders: Ways, reading: Reading
 ) -> dict[Hashable, Cells]:
-    """Every column's values, with notes on missing values and on words."""
+    """Every column's values, with notes on units, missing values and words."""
     found, missing, written = {}, reading.missing, set[str]()
     coded = [number for number in map(read_number, missing) if number is not None]
+    spelt = {}  # the text of a column's numbers, unless they are plain
     for name, column in columns.items():
         cells, form = split(column), (marks[name], orders[name])
         written |= (absent := missing.intersection(cells))
@@ -31,8 +32,12 @@ def read_features(
         values = [None if cell in missing else read_cell(cell, *form) for cell in place]
         values = [None if value in coded else value for value in values]
         found[name] = Cells.of_values(values).take(np.array([place[c] for c in cells]))
+        spelt[name] = "".join(c for c, v in zip(place, values) if isinstance(v, float))
         if {float, datetime} <= set(map(type, values)):
             reading.note("Found both dates and numbers in {}.", "column", [name])
+    for sign, meaning in (("%", "50% as 0.5"), (":", "9:30 as 9.5 hours")):
+        names = [name for name in spelt if sign in spelt[name]]
+        reading.note(f"Read {meaning}, and so on, in {{}}.", "column", names)
     blanks = {name: int((found[name].codes == 0).sum()) for name in found}
     note = f"Kept {counted(sum(blanks.values()), 'missing value')} in {{}}."
     if spellings := listed(sorted(written - {""})):

@@ -15,16 +15,17 @@ Ways = dict[Hashable, Any]  # an option's value for each column
 
 
 def _marks(cell: str) -> list[Any]:
-    """The decimal marks by which the cell is a number, if it has either."""
+    """The decimal marks by which the cell is a number. A word with one gives None."""
     if TWO_WAYS.fullmatch(cell):
         return [".", ","]
-    marked = "." in cell or "," in cell
-    return [mark for mark in ".," if marked and read_number(cell, mark) is not None]
+    if "." not in cell and "," not in cell:
+        return []
+    return [mark for mark in ".," if read_number(cell, mark) is not None] or [None]
 
 
 def _orders(cell: str) -> list[Any]:
     """The values of `dayfirst` by which the cell is a date, if it needs one."""
-    found = DAY_AND_MONTH.match(cell)
+    found = DAY_AND_MONTH.fullmatch(re.split("[ ,T]", cell)[0])
     months = {True: int(found[3]), False: int(found[1])} if found else {}
     return [dayfirst for dayfirst, month in months.items() if month <= 12]
 
@@ -49,18 +50,21 @@ def settle(option: str, columns: Columns, reading: Reading) -> Ways:
     ways_of, enough, words = _OPTIONS[option]
     trust_points = option == "dayfirst" or reading.sep != ";"
     first, second = words
-    votes, examples = {}, {}
+    votes, examples, shown = {}, {}, set()
     for name, cells in columns.items():
         # To search every column in full for dates would take too long.
         if option == "dayfirst" and not any(map(ways_of, islice(_values(cells), 20))):
             continue
         clear = (ways[0] for ways in map(ways_of, _values(cells)) if len(ways) == 1)
-        votes[name] = Counter(islice(clear, enough))
-        unclear = (cell for cell in _values(cells) if len(ways_of(cell)) == 2)
-        if len(votes[name]) != 1 and (example := next(unclear, "")):
+        own = votes[name] = Counter(islice(clear, enough))
+        if own.pop(None, 0) < own.total():  # a list, 1,2 beside 1,2,3, shows nothing
+            shown.add(own.most_common(1)[0][0])
+        # If a column has dates in both orders, each of them is in doubt.
+        least = 1 if option == "dayfirst" and len(own) == 2 else 2
+        unclear = (cell for cell in _values(cells) if len(ways_of(cell)) >= least)
+        if len(own) != 1 and (example := next(unclear, "")):
             examples[name] = example
     chosen = {name: own.most_common(1)[0][0] for name, own in votes.items() if own}
-    shown = set(chosen.values())
     for name in examples:
         # A point further on may belong to a date's seconds.
         dotted = trust_points and all("." in c[:6] for c in _values(columns[name]))
@@ -71,9 +75,11 @@ def settle(option: str, columns: Columns, reading: Reading) -> Ways:
         advice = f"pass {option}={first!r} or {option}={second!r}"
         doubt = f"may have {words[first]} or {words[second]}"
         reading.problem(f"cells like {where} {doubt}; {advice}", option, words)
+    # Even a clear date is told, since 24/01/15 may have the year first.
+    told = chosen if option == "dayfirst" else examples
     for way in words:
         note = f"Took {{}} to have {words[way]}; {option}= changes that."
-        reading.note(note, "column", [n for n in examples if chosen[n] == way])
+        reading.note(note, "column", [n for n in told if chosen[n] == way])
     return {name: chosen.get(name) for name in columns}
 
 

@@ -65,13 +65,13 @@ def find_start(top: Top, data: set[int], headings: set[int], reading: Reading) -
         refuse("this is not a table: it has sentences, and no columns of values")
     rank = {i: (full[i], i in headings) for i in naming or above}
     best = [i for i in rank if rank[i] == max(rank.values())] or wide[:1]
-    start, shown = best[0], listed(top[best[0]])
+    start = best[0]
     if not naming and start in headings and any(top[i] != top[start] for i in best):
         cause = f"{named('line', best)} could each be the header"
-        skips = [line - 1 for line in best]
-        refuse(f"{cause}; pass skip={skips[0]} for {shown}", "skip", skips)
+        ways = (f"skip={i - 1} for {listed(top[i], 3)}" for i in best[:3])
+        refuse(f"{cause}; pass {', or '.join(ways)}", "skip", [i - 1 for i in best])
     if start in data:
-        cause = f"the first row looks like data, not names: {shown}"
+        cause = f"the first row looks like data, not names: {listed(top[start])}"
         advice = f"pass header=False, or skip={start - 1} if they are names"
         reading.problem(f"{cause}; {advice}", "header", [False])
     elif start not in headings and not naming and any(map(is_number, top[start])):

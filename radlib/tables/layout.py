@@ -86,6 +86,7 @@ def as_columns(rows: Rows, names: list[str], reading: Reading) -> Columns:
             name = name or f"column {j + 1}"
             while name in found:
                 name += f" (column {j + 1})"
+                reading.note("Renamed {}: its name was taken.", "column", [name])
             found[name] = column
     return found
 

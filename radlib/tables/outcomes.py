@@ -9,18 +9,18 @@ from radlib.tables.report import Reading
 from radlib.text import counted, listed
 
 
-def read_labels(cells: list[str], decimal: str, gaps: frozenset[str]) -> list[Any]:
+def read_labels(cells: list[str], decimal: str, reading: Reading) -> list[Any]:
     """Each row's label, or None. All are booleans, or numbers, or else words."""
     spellings = [cell for cell, _ in Counter(filter(None, cells)).most_common()]
-    dashes = set() if "+" in spellings else {"-", "."}
+    gaps, dashes = reading.missing, set() if "+" in spellings else {"-", "."}
     # NA or a dash means no label, unless it must be the second of two labels.
     for absent in (gaps | dashes, gaps, set() if len(spellings) == 2 else gaps):
         if len(kept := [cell for cell in spellings if cell not in absent]) >= 2:
             break
-    return list(map(_meanings(kept, decimal).get, cells))
+    return list(map(_meanings(kept, decimal, reading).get, cells))
 
 
-def _meanings(spellings: list[str], decimal: str) -> dict[str, Any]:
+def _meanings(spellings: list[str], decimal: str, reading: Reading) -> dict[str, Any]:
     """The label that each spelling stands for. The commonest spelling comes first."""
     if all(cell.lower() in TRUTH for cell in spellings):
         return {cell: bool(TRUTH[cell.lower()]) for cell in spellings}
@@ -29,7 +29,9 @@ def _meanings(spellings: list[str], decimal: str) -> dict[str, Any]:
         return {cell: n if n % 1 else int(n) for cell, n in numbers.items()}
     usual = {folded(cell): tidy(cell) for cell in reversed(spellings)}
     # Case tells labels apart only if nothing else does.
-    return {c: usual[folded(c)] if len(usual) > 1 else tidy(c) for c in spellings}
+    joined = [c for c in spellings if len(usual) > 1 and usual[folded(c)] != tidy(c)]
+    reading.note("Joined {} to the same word in another case.", "label", joined)
+    return {c: usual[folded(c)] if joined else tidy(c) for c in spellings}
 
 
 def as_two_labels(

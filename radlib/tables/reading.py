@@ -118,7 +118,7 @@ def read_table(  # type: ignore[misc]
     marks = {n: mark or "." for n, mark in settle("decimal", columns, reading).items()}
     y = None
     if target is not None:
-        labels = read_labels(split(columns.pop(target)), marks[target], reading.missing)
+        labels = read_labels(split(columns.pop(target)), marks[target], reading)
         kept = [value is not None for value in labels]
         if lost := [line for line, keep in zip(lines, kept) if not keep]:
             reading.note("Left out {}: there is no label.", "line", lost)

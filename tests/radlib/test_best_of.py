@@ -110,6 +110,7 @@ def test_a_bad_column_is_named(wrap, column, message):
         (np.zeros((2, 2, 2)), "dimensions"),
         (pd.Series({"a": 0.09, "b": 0.15}), "two or more models, not averages"),
         ({"a": 0.09, "b": 0.15}, "two or more models, not averages"),
+        ({"a": np.array(0.09), "b": np.array(0.15)}, "not averages"),
         ([[0.09, 0.15, 0.3]], "1 row and 3 columns, .* not averages"),
         (list(TABLE.values()), "3 rows and 200 columns.* Transpose it .* wide=True"),
         ({"model": ["a", "b"], "q0": [0, 1], "q1": [0, 0]}, "Transpose it"),

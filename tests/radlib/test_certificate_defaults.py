@@ -236,6 +236,13 @@ def test_a_rule_about_row_numbers_is_refused(column):
     assert certify(x, WEIGHT > 70).train_error == 0  # the rule does not use it
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_sorted_times_that_come_in_bursts_number_the_rows(sign):
+    seconds = sign * np.cumsum([1, 1, 10**5, 10**5, 10**5] * 40)
+    with pytest.raises(ValueError, match="'sent', which seems to number"):
+        certify(pd.DataFrame({"weight": WEIGHT, "sent": seconds}), SORTED)
+
+
 def test_row_numbers_in_other_forms():
     x = np.c_[WEIGHT, 1001 + 3 * np.arange(200)]
     rows = np.random.default_rng(0).permutation(200)[:150]

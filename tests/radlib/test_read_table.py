@@ -466,12 +466,34 @@ def test_a_last_row_with_a_usual_label_is_no_total(read):
         ("1,5;2.5;1.200\n2,5;3.5;1.300", "decimal"),  # the other columns disagree
         ("1;1;1,5\n2;2;2.5\n3;3;1.200", "decimal"),  # the column's own cells do
         ("1;1;31/01/2024\n2;2;01/31/2024\n3;3;01/02/2024", "dayfirst"),
+        ("1;1;31/01/2024\n2;2;30/01/2024\n3;3;01/31/2024", "dayfirst"),
+        ("1,2;1;1.200\n1,2,3;2;950\n1,3,4;3;2.500", "decimal"),  # a list shows nothing
         ("1;01/31/2024;01.02.2024\n2;01/30/2024;03.02.2024", "dayfirst"),
     ],
 )
 def test_a_file_that_shows_both_ways_is_refused(read, columns, option):
     with pytest.raises(rl.TableError, match=f"column 'c'.*{option}="):
         read(f"a;b;c\n{columns}\n", None)
+
+
+def test_a_code_that_starts_like_a_date_is_a_word(read):
+    x = read("a,b\n01-02-03-04,10.10.10.1\n01-02-05-06,10.10.11.2\n", None)
+    assert x.notes == ("Read columns 'a' and 'b' as text.",)
+
+
+@pytest.mark.parametrize(
+    ("content", "told"),
+    [
+        ("a,outcome\n50%,p\n60,q", "50% as 0.5, and so on, in column 'a'"),
+        ("a,outcome\n59:59,p\n1:02:03,q", "9.5 hours, and so on, in column 'a'"),
+        ("a,outcome\n24/01/15,p\n23/12/05,q", "column 'a' to have the day first"),
+        ("a,a,outcome\n1,2,p\n3,4,q", "Renamed column 'a (column 2)'"),
+        ("a,outcome\n1,CO\n2,CO\n3,Co\n4,Fe", "Joined label 'Co'"),
+    ],
+)
+def test_a_reading_that_may_surprise_is_told(read, content, told):
+    (note,) = read(content)[0].notes
+    assert told in note
 
 
 def test_points_alone_mean_decimals_and_the_day_first(read):
@@ -582,6 +604,7 @@ def test_rows_that_could_each_be_the_header(read, content, skip, names):
     with pytest.raises(rl.TableError, match="lines 1.* could each be") as caught:
         read(content, None)
     assert skip in caught.value.problems[0].choices
+    assert f"skip={skip} for {names[0]!r}" in str(caught.value)
     x = read(content, None, skip=skip)
     assert x.columns == names and len(x) == len(read(content, names[1])[0]) == 12
 

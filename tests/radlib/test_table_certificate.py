@@ -25,6 +25,7 @@ FRAMES = {
     "categories": lambda c: pd.DataFrame(c).astype("category"),
     "polars": pl.DataFrame,
     "arrow": pa.table,
+    "batch": pa.record_batch,
     "coded": lambda c: pa.table({k: pa.array(c[k]).dictionary_encode() for k in c}),
 }
 
