@@ -22,6 +22,12 @@ SLOWEST_FIRST = [
 ]
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since a worker often waits for a sandbox or a kernel."""
+    return (yield) + 1
+
+
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: [not item.nodeid.startswith(p) for p in SLOWEST_FIRST])
 
