@@ -4,11 +4,13 @@ import ast
 import re
 from contextlib import suppress
 from symtable import SymbolTable, symtable
+from threading import Lock
 
 from IPython.core.inputtransformer2 import TransformerManager
 
 IMPORTS = (ast.Import, ast.ImportFrom)
 DEFINITIONS = (*IMPORTS, ast.FunctionDef)
+_PARSING = Lock()
 BAD_CODE = (SyntaxError, ValueError, RecursionError, MemoryError)
 # Magics that set up a computer or time some code. WebAssembly has no IPython.
 SETTING = re.compile(
@@ -20,10 +22,15 @@ TIMING = re.compile(
 )
 
 
+def _parse(source: str) -> ast.Module:
+    with _PARSING:  # in Python 3.11, two threads that parse at once can both fail
+        return ast.parse(source)
+
+
 def python(source: str) -> str:
     """A cell as plain Python. The rarer magics become calls to IPython."""
     with suppress(*BAD_CODE):
-        ast.parse(source)
+        _parse(source)
         return source
     source = TIMING.sub(r"\2", SETTING.sub(r"\1pass", source))
     with suppress(Exception):  # the notebook's own process will report what is wrong
@@ -34,7 +41,7 @@ def python(source: str) -> str:
 def _parsed(source: str) -> tuple[list[ast.stmt], SymbolTable]:
     """A cell's statements and names. It has none if it is not valid code."""
     try:
-        return ast.parse(code := python(source)).body, symtable(code, "cell", "exec")
+        return _parse(code := python(source)).body, symtable(code, "cell", "exec")
     except BAD_CODE:
         return _parsed("")
 
