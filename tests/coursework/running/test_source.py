@@ -1,5 +1,6 @@
 """Reading code, from the grader's several threads."""
 
+import gc
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -23,6 +24,9 @@ def parse_at(depth):
     return parse_at(depth - 1) if depth else list(functions(CELL))
 
 
-def test_threads_can_read_code_at_once():
+def test_threads_can_read_code_at_once(request):
+    usual = gc.get_threshold()
+    request.addfinalizer(lambda: gc.set_threshold(*usual))
+    gc.set_threshold(700)  # Python's default, which conftest.py raises
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(parse_at, [*range(20)] * 5)) == [["f"]] * 100
