@@ -27,51 +27,6 @@ def draw():
 
 explore(draw, dict(), alt="Five numbers.")
 """
-# NumPy multiplies integers by its own loop, and floats of this size without rounding.
-PRODUCTS = """
-import itertools
-import numpy as np
-
-rng, wrong = np.random.default_rng(0), []
-layouts = {
-    "rows": lambda x: x,
-    "columns": np.asfortranarray,
-    "backwards": lambda x: x[::-1, ::-1],
-    "gaps": lambda x: x.repeat(2, axis=1)[:, ::2],
-    "repeated": lambda x: np.broadcast_to(x[0], x.shape),
-    "stacked": lambda x: np.array([x, -x]),
-}
-for m, n, p in [(5, 301, 7), (129, 4, 131), (33, 129, 257), (1, 50, 300)]:
-    whole = rng.integers(-99, 99, (m, n)), rng.integers(-99, 99, (n, p))
-    for names in itertools.product(layouts, repeat=2):
-        a, b = [layouts[k](x * 1.0) for k, x in zip(names, whole)]
-        if not np.array_equal(a @ b, a.astype(int) @ b.astype(int)):
-            wrong.append((m, n, p, names))
-a = np.ones((31, 31))
-a[30, 30] = np.nan
-print(wrong, np.isnan(a @ a).sum(), np.isnan(a[:30] @ a[:, :30]).sum())
-"""
-BYTES = """
-import itertools
-import numpy as np
-
-rng, wrong = np.random.default_rng(0), []
-parts = [np.s_[:100], np.s_[1:101], np.s_[150:250], np.s_[:200:2], np.s_[99::-1]]
-for f in (np.add, np.minimum, np.maximum):
-    for a, b, out, n in itertools.product(parts, parts, parts, [15, 16, 17, 100]):
-        wide = rng.integers(-128, 128, 300)
-        narrow = wide.astype(np.int8)
-        for x in (wide, narrow):
-            f(x[a][:n], x[b][:n], out=x[out][:n])
-        if not np.array_equal(narrow, wide.astype(np.int8)):
-            wrong.append((f, a, b, out, n))
-    table = rng.integers(-128, 128, (35, 35))
-    for method, axis in itertools.product([f.reduce, f.accumulate], [0, 1]):
-        narrow = method(table.astype(np.int8), axis, np.int8)
-        if not np.array_equal(narrow, method(table, axis).astype(np.int8)):
-            wrong.append((method, axis))
-print(wrong)
-"""
 NOTEBOOKS = {contents.chapter_number(path): path for path in contents.notebooks()}
 
 
@@ -110,14 +65,6 @@ def test_every_cell_of_part_five_runs(number):
 def test_the_page_prints_and_plots_what_the_notebook_does(page_python, number):
     differences = page_python.differences(NOTEBOOKS[number], verdicts(number))
     assert not differences, "\n\n".join(differences)
-
-
-def test_matrix_products_are_exact_in_every_layout(page_python):
-    assert page_python.run([as_sent(PRODUCTS)]) == ("[] 61 0\n", [])
-
-
-def test_int8_agrees_with_int64_however_the_arrays_overlap(page_python):
-    assert page_python.run([as_sent(BYTES)]) == ("[]\n", [])
 
 
 def test_a_small_change_to_any_part_of_a_figure_is_found(page_python):

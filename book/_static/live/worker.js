@@ -1,6 +1,4 @@
 // Python, off the page's thread. python.js sends the files' addresses, and then requests.
-import { replaceLoops } from "./loops.js";
-
 const tell = (news) => postMessage(news);
 const crash = (error) => tell({ kind: "crash", text: String(error?.message ?? error) });
 const plainFetch = fetch;
@@ -63,7 +61,6 @@ async function load({ large, code, bytes }) {
   const unpack = (archive) => pyodide.unpackArchive(archive, "zip", { extractDir });
   for (const archive of archives) unpack(await archive);
   const { prepare, answer } = pyodide.pyimport("inpage.requests");
-  replaceLoops(pyodide);
   prepare((name) => downloadNow(new URL(name, code)));
   return { files: pyodide.FS, unpack, answer, startPlots: pyodide.pyimport("inpage.pictures").start };
 }
