@@ -177,7 +177,8 @@ def as_gram(gram: ArrayLike, name: str = "the kernel matrix") -> Floats:
     try:  # Cholesky's factor is a far cheaper test than the eigenvalues
         np.linalg.cholesky(matrix + (slack or 1) * np.eye(len(matrix)))
     except np.linalg.LinAlgError:
-        raise ValueError(f"{name} is not positive semi-definite") from None
+        cause = f"it has the eigenvalue {np.linalg.eigvalsh(matrix)[0]:.3g}"
+        raise ValueError(f"{name} is not positive semi-definite: {cause}") from None
     return matrix
 
 

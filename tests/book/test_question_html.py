@@ -33,6 +33,8 @@ def test_coursework_uses_only_the_interface_for_quizzes():
         if found := re.findall(r"^ *((?:from|import) book\b.*)", text, re.MULTILINE):
             imports.update(found)
             names.update(re.findall(r"(?<![\w.])questions\.(\w+)", text))
+    template = ROOT / "coursework" / "reports" / "templates" / "moodle.xml"
+    names.update(re.findall(r"\bbook\.(\w+)", template.read_text(encoding="utf-8")))
     sandbox = {line for line in imports if re.search(r"\b(live|deno)\b", line)}
     assert imports - sandbox == {"from book.tools import questions"}
     assert names == set(questions.__all__)
