@@ -76,8 +76,14 @@ class Answer:
         # Two answers may be typed in one cell, or shown in one photo.
         rest = [cell for cell in cells if _is_work(cell) and cell not in self.own]
         self.others = [c for c in rest if c.role == "written" or content(c)[1]]
-        read = self.own + self.elsewhere + self.others * self.unfilled
         # In doubt, as when a second notebook came, an answer is not blank.
-        self.blank = not (read or self.others or handed_in.beside or handed_in.notes)
-        beside = sorted(upload.hash for upload in handed_in.attachments)
-        self.hash = digest(question, texts(read), beside)
+        found = self.own + self.elsewhere + self.others
+        self.blank = not (found or handed_in.beside or handed_in.notes)
+        self.question, self.attachments = question, handed_in.attachments
+
+    @property
+    def hash(self) -> str:
+        """Of what a marker reads as the answer."""
+        read = self.own + self.elsewhere + self.others * self.unfilled
+        beside = sorted(upload.hash for upload in self.attachments)
+        return digest(self.question, texts(read), beside)

@@ -43,7 +43,7 @@ class Feedback:
 
     def _words(self, template: str, **values: Any) -> str:
         values |= {"fate": fate, "TELL": TELL, "STOPS": STOPS}
-        return pages.render(template, **vars(self), **values)
+        return pages.render(template, **vars(self), **values).strip()
 
     def story(self) -> Iterator[tuple[Cell | None, str, str]]:
         """Each cell, with the question that it ends and a verdict, if it has them."""
@@ -57,7 +57,9 @@ class Feedback:
                 outputs = [["error", cell.raised]] if cell.raised else []
             elif fate(cell) == "not attempted":
                 outputs = [output for output in outputs if output[0] != "error"]
-            verdict = self._words("verdict.md", question=question, cell=cell).strip()
+            verdict = ""
+            if question or cell.outcome in STOPS:
+                verdict = self._words("verdict.md", question=question, cell=cell)
             yield replace(cell, outputs=outputs), question, verdict
         for name, mark in self.grade.given.items():  # of a file that was not run
             if name not in last and mark.standing:

@@ -68,13 +68,8 @@ def write_history(log: Log, grades: list[Grade]) -> None:
         previous: dict[str, float | None] = {}
         for question in [*grade.points, ADJUSTMENT]:
             for e in sorted(log.edits_of[grade.code, question], key=lambda e: e.time):
-                rows.append(
-                    [grade.student, question, e.time, e.author, e.source, e.mark]
-                    + [
-                        e.comment,
-                        previous.get(e.answer),
-                        _state(e, marks.get(e.answer)),
-                    ]
-                )
+                row = [grade.student, question, e.time, e.author, e.source, e.mark]
+                state = _state(e, marks.get(e.answer))
+                rows.append([*row, e.comment, previous.get(e.answer), state])
                 previous |= {e.answer: e.mark} if e.marked else {}
     save(log.out / "history.csv", HISTORY, rows)
