@@ -12,15 +12,17 @@ from .visits import DESKTOP, NO_FORMULAS, PHONE, new_tab
 expect.set_options(timeout=120_000)  # other tests share the machine
 
 
-# Playwright keeps an event loop running, which must end before a notebook is run.
-@pytest.fixture(scope="package")
-def browser():
+def open_browser():
+    """A fixture's body. Playwright's event loop must end before other tests run."""
     if chromium.find() is None:
         pytest.skip(chromium.HOW_TO_INSTALL)
     with sync_playwright() as playwright:
         launched = chromium.launch(playwright)
         yield launched
         launched.close()
+
+
+browser = pytest.fixture(open_browser, scope="package", name="browser")
 
 
 @pytest.fixture(scope="package")

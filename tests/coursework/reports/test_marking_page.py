@@ -10,7 +10,9 @@ from course_kit import TINY, V1, enter_marks, hand_in, table
 from playwright.sync_api import expect
 from report_kit import answering, paste, picture, report
 
-from tests.browser.conftest import browser as browser
+from tests.browser.conftest import open_browser
+
+browser = pytest.fixture(open_browser, scope="module", name="browser")
 
 RUBRIC = """Even.
 
