@@ -1,6 +1,7 @@
 import re
 import zipfile
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import nbformat
 import pytest
@@ -99,3 +100,14 @@ def test_the_first_cell_asks_for_a_wheel_if_radlib_is_missing_or_old(
     monkeypatch.setattr("importlib.metadata.distributions", lambda name: installed)
     with pytest.raises(SystemExit, match="beside this notebook"):
         exec(setup, {})
+
+
+def test_the_first_cell_installs_the_chapters_libraries_if_they_are_missing():
+    setup = downloads.plain_notebook(CHAPTERS[0]).cells[0].source
+    with (
+        patch("importlib.util.find_spec", return_value=None),
+        patch("subprocess.run", return_value=SimpleNamespace(returncode=0)) as run,
+    ):
+        exec(setup, {})
+    pip = ["-m", "pip", "install", "--quiet"]
+    assert run.call_args.args[0][1:] == [*pip, "pandas", "scipy", "scikit-learn"]

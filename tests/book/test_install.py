@@ -2,20 +2,29 @@
 
 import functools
 import http.server
+import importlib.metadata
 import json
 import os
+import re
 import shutil
 import subprocess
-import sys
+import sysconfig
 import threading
+import venv
+import zipfile
+from pathlib import Path
 
 import nbformat
 import pytest
+from hatchling.builders.wheel import WheelBuilder
+from packaging.requirements import Requirement
 
 from book.tools import ROOT
 from book.tools.install import python_in
 from book.tools.site import downloads
 
+CHAPTER = ROOT / "notebooks" / "01-definition.ipynb"
+NEEDS = {Requirement(r).name for r in downloads.PROJECT["project"]["dependencies"]}
 # Exact values for d = 1, 2, 10, 100 by n = 100, 1000, 10000, computed independently.
 TABLE = [
     *(0.18703448, 0.06126099, 0.01958718, 0.21379109, 0.06978041, 0.02228308),
@@ -41,25 +50,50 @@ def run(*command, cwd):
     return done.stdout
 
 
+def link(name, folder):
+    """Link an installed package, and all that it requires, into a folder."""
+    package = importlib.metadata.distribution(name)
+    tops = {file.parts[0] for file in package.files} - {"..", "__pycache__"}
+    new = [top for top in tops if not (folder / top).exists()]
+    for top in new:
+        (folder / top).symlink_to(package.locate_file(top))
+    if not new:
+        return
+    for need in map(Requirement, package.requires or []):
+        if not need.marker or need.marker.evaluate({"extra": ""}):
+            link(need.name, folder)
+
+
 def fresh_python(folder, *packages):
-    run(sys.executable, "-m", "venv", "--without-pip", "env", cwd=folder)
-    python = python_in(folder / "env")
-    pip = [sys.executable, "-m", "pip", "--python", python]
-    run(*pip, "install", *packages, cwd=folder)
-    return python
+    """A Python with only pip and these. Linking them is far quicker than installing.
+
+    The links stand outside the environment, where pip never removes anything.
+    """
+    venv.create(env := folder / "env", symlinks=os.name != "nt")
+    (linked := folder / "linked").mkdir()
+    for name in ("pip", *packages):
+        link(name, linked)
+    own = Path(sysconfig.get_path("purelib", "venv", {"base": env}))
+    (own / "linked.pth").write_text(str(linked), "utf-8")
+    return python_in(env)
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    """The downloads, served from a sub-path on this machine."""
-    root = tmp_path_factory.mktemp("served")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("served") / "book" / "downloads"
+    [path] = WheelBuilder(str(ROOT)).build(directory=str(folder), versions=["standard"])
+    return Path(path)
+
+
+@pytest.fixture
+def site(wheel, monkeypatch):
+    """Serve the wheel from a sub-path on this machine, which is the book's address."""
+    root = wheel.parents[2]
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=root)
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setenv("BOOK_URL", f"http://127.0.0.1:{server.server_port}/book")
-            downloads.write_all(root / "book" / "downloads")
-        yield root / "book" / "downloads"
+        monkeypatch.setenv("BOOK_URL", f"http://127.0.0.1:{server.server_port}/book")
+        yield
         server.shutdown()
 
 
@@ -74,11 +108,16 @@ def git_address(folder):
     return f"git+{folder.as_uri()}"
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_radlib_reproduces_the_table(source, site, tmp_path):
-    wheel = site / downloads.WHEEL
-    package = wheel if source == "wheel" else git_address(tmp_path / "repository")
-    python = fresh_python(tmp_path, "--no-deps", package, "numpy")
+def test_the_wheel_holds_every_file_of_radlib(wheel):
+    files = [p for p in ROOT.glob("radlib/**/[!.]*.*") if p.suffix != ".pyc"]
+    names = {path.relative_to(ROOT).as_posix() for path in files}
+    with zipfile.ZipFile(wheel) as archive:
+        assert {n for n in archive.namelist() if n.startswith("radlib/")} == names
+
+
+def test_with_numpy_alone_the_wheel_reproduces_the_table(wheel, tmp_path):
+    python = fresh_python(tmp_path, "numpy")
+    run(python, "-m", "pip", "install", "--no-deps", wheel, cwd=tmp_path)
     place, rows = json.loads(run(python, "-c", REPRODUCE, cwd=tmp_path))
     assert "site-packages" in place
     for truth, (exact, value, stderr) in zip(TABLE, rows, strict=True):
@@ -86,10 +125,24 @@ def test_an_installed_radlib_reproduces_the_table(source, site, tmp_path):
         assert abs(value - truth) < 4 * stderr
 
 
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_radlib_runs_the_readme_s_example(source, wheel, tmp_path, capsys):
+    package = wheel if source == "wheel" else git_address(tmp_path / "repository")
+    python = fresh_python(tmp_path, "scikit-learn")
+    run(python, "-m", "pip", "install", "--no-deps", package, cwd=tmp_path)
+    readme = (ROOT / "README.md").read_text("utf-8")
+    [example] = re.findall(r"(?s)```python\n(.*?)```", readme)
+    exec(example, {})
+    assert run(python, "-c", example, cwd=tmp_path) == capsys.readouterr().out != ""
+
+
 def test_a_downloaded_chapter_installs_radlib_and_runs(site, tmp_path):
-    shutil.copy(site / "02-stumps.ipynb", tmp_path / "mine.ipynb")
-    python = fresh_python(tmp_path, "pip", "nbclient", "ipykernel")
-    run(python.with_name("jupyter-execute"), "--inplace", "mine.ipynb", cwd=tmp_path)
+    """anywidget is left out, so pip has to fetch something that radlib requires."""
+    nbformat.write(downloads.plain_notebook(CHAPTER), tmp_path / "mine.ipynb")
+    others = ["nbclient", "ipykernel", "pandas", "scikit-learn"]
+    python = fresh_python(tmp_path, *others, *NEEDS - {"anywidget"})
+    execute = "import nbclient.cli; nbclient.cli.main()"
+    run(python, "-c", execute, "--inplace", "mine.ipynb", cwd=tmp_path)
 
     def printed(path):
         cells = nbformat.read(path, as_version=4).cells
@@ -97,4 +150,5 @@ def test_a_downloaded_chapter_installs_radlib_and_runs(site, tmp_path):
 
     first, _, rest = printed(tmp_path / "mine.ipynb").partition("\n")
     assert first.startswith("Installed")
-    assert rest == printed(ROOT / "notebooks" / "02-stumps.ipynb")
+    assert rest == printed(CHAPTER)
+    assert list(tmp_path.glob("env/**/site-packages/anywidget"))
