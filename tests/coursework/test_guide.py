@@ -1,17 +1,20 @@
 """Follow book/teaching.md: run its commands, type its marks, compare its tables."""
 
+import io
 import os
 import re
 import subprocess
 import sys
 import zipfile
 from collections import defaultdict
+from contextlib import redirect_stdout
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from course_kit import ROOT, enter_marks, table
 
+from coursework.__main__ import main
 from coursework.problem_set import SETS
 
 GUIDE = (ROOT / "book" / "teaching.md").read_text("utf-8")
@@ -31,25 +34,27 @@ def rows_of(markdown):
 
 
 @pytest.fixture
-def checkout(tmp_path):
+def checkout(tmp_path, monkeypatch):
     folder = tmp_path / "checkout"
     folder.mkdir()
     for package in ("book", "coursework"):
         (folder / package).symlink_to(ROOT / package)
+    monkeypatch.chdir(folder)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     return folder
 
 
-def run(commands, checkout):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    done = subprocess.run(
-        ["sh", "-ec", commands],
-        cwd=checkout,
-        env=os.environ | {"PATH": path},
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, commands + done.stderr
-    return done.stdout
+def run(commands):
+    """Run a block, and return what its last command, which is ours, prints.
+
+    The shell expands that command's arguments. It then runs in this process, which
+    spares its imports; test_regrading.py starts one as a process of its own.
+    """
+    script = commands.replace("python -m coursework ", r"printf '%s\n' ")
+    said = subprocess.check_output(["sh", "-ec", script], text=True)
+    with redirect_stdout(io.StringIO()) as printed:
+        assert script == commands or main(said.splitlines()) == 0, commands
+    return printed.getvalue()
 
 
 def test_the_full_term_has_every_set_and_the_plans_link_every_chapter():
@@ -65,7 +70,8 @@ def test_the_full_term_has_every_set_and_the_plans_link_every_chapter():
 def test_the_quiz_commands_write_the_files_that_the_guide_names(checkout):
     for_moodle, on_paper = (commands for commands, _ in STEP.findall(BEFORE_SETS))
     for_canvas = for_moodle.replace("--format moodle", "--format qti")
-    run(for_moodle + for_canvas + on_paper, checkout)
+    for commands in (for_moodle, for_canvas, on_paper):
+        run(commands)
     out = checkout.parent / "course" / "quiz"
     named = set(re.findall(r"`(quiz-[\w.-]+)`", GUIDE))
     assert {path.name for path in out.iterdir()} == named | {"quiz-1-2-B-scheme.html"}
@@ -87,7 +93,7 @@ def test_a_round_a_moderation_an_appeal_and_a_late_file(checkout):
     printed, compared = "", []
     for commands, shown in STEP.findall(SETS_PART):
         if commands:
-            printed += run(commands, checkout)
+            printed += run(commands)
             continue
         rows = rows_of(shown)
         compared += [name for column, name in TABLES.items() if column in rows[0]]
