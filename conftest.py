@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 
 import pytest
 
@@ -20,6 +21,16 @@ SLOWEST_FIRST = [
     "tests/coursework/",
     "notebooks/",
 ]
+
+
+def pytest_configure(config):
+    # Windows cannot fork, and on macOS it is not safe.
+    if config.option.nbval_current_env and sys.platform == "linux":
+        import nbval.kernel
+
+        from tests.forked_kernels import ForkingManager
+
+        nbval.kernel.KernelManager = ForkingManager
 
 
 @pytest.hookimpl(wrapper=True)
