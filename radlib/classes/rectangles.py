@@ -12,6 +12,7 @@ from radlib.inputs.arrays import Floats, Signs, as_one_draw, as_points
 from radlib.text import number
 
 LARGEST_N = 2000
+LONGEST_SWEEP = 250  # up to so many points, the cubic method is the faster
 Sums = NDArray[np.int16]
 
 
@@ -62,7 +63,7 @@ class Rectangles(CheckedClass):
         return max(1, 2**24 // max(len(x), 128) ** 2)  # up to 32 MB for each table
 
     def _sup(self, x: Floats, signs: Signs) -> Floats:
-        *_, peaks = _band(as_points(x, "Rectangles", 2, LARGEST_N), signs)
+        peaks = _peaks(as_points(x, "Rectangles", 2, LARGEST_N), signs)
         return np.asarray((2 * peaks.max(axis=(0, 1)) - signs.sum(axis=1)) / len(x))
 
     def best(self, x: ArrayLike, sigma: ArrayLike) -> Rectangle:
@@ -82,7 +83,7 @@ class Rectangles(CheckedClass):
         """
         points = as_points(x, "Rectangles", 2, LARGEST_N)
         signs = as_one_draw(sigma, len(points)).astype(np.int8)
-        peaks = _band(points, signs[None])[-1][:-1, 1:, 0]
+        peaks = _peaks(points, signs[None])[:, :, 0]
         if peaks.max() == 0:
             return Rectangle((np.inf, np.inf), (-np.inf, -np.inf))
         ends = np.unravel_index(peaks.argmax(), peaks.shape)
@@ -94,13 +95,35 @@ class Rectangles(CheckedClass):
         return Rectangle(tuple(low), tuple(high))
 
 
+def _peaks(points: Floats, signs: Signs) -> Sums:
+    """Entry (a, b, t) is draw t's greatest sum in a rectangle from column a to b.
+
+    Columns are the distinct values of feature 0. A small sample is swept upwards in
+    O(n³), keeping each strip's greatest sum that ends at the present height.
+    """
+    if len(points) > LONGEST_SWEEP:
+        return _band(points, signs)[-1][:-1, 1:]
+    columns, across = np.unique(points[:, 0], return_inverse=True)
+    votes = np.ascontiguousarray(signs.T, np.int16)
+    running = np.zeros((len(columns), len(columns), len(signs)), np.int16)
+    peaks, zero = running.copy(), running[0].copy()  # a plain 0 would be slower
+    for height in np.unique(points[:, 1]):
+        level = np.flatnonzero(points[:, 1] == height)
+        for i in level:
+            running[: across[i] + 1, across[i] :] += votes[i]
+        changed = np.s_[: across[level].max() + 1, across[level].min() :]
+        np.maximum(running[changed], zero[changed[1]], out=running[changed])
+        np.maximum(peaks[changed], running[changed], out=peaks[changed])
+    return peaks
+
+
 def _band(points: Floats, signs: Signs) -> list[Sums]:
     """Four tables about the points between two heights, found by halving the heights.
 
-    Columns are the distinct values of feature 0. Entry (a, b, t) of a table is about
-    draw t in columns a to b - 1. It is the sum over all heights; or the greatest sum
-    over a range of heights that reaches the bottom, that reaches the top, or that lies
-    anywhere. A range may be empty. A band of m points costs O(m²) for each draw.
+    Entry (a, b, t) of a table is about draw t in columns a to b - 1. It is the sum over
+    all heights; or the greatest sum over a range of heights that reaches the bottom,
+    that reaches the top, or that lies anywhere. A range may be empty. A band of m
+    points costs O(m²) for each draw.
     """
     columns, heights = np.unique(points[:, 0]), np.unique(points[:, 1])
     if len(heights) == 1:

@@ -236,7 +236,9 @@ def test_hypotheses_print_and_predict_on_new_points():
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_rectangles_match_sums_over_all_corners(seed):
+@pytest.mark.parametrize("longest", [0, 60], ids=["halving", "sweep"])
+def test_rectangles_match_sums_over_all_corners(seed, longest, monkeypatch):
+    monkeypatch.setattr("radlib.classes.rectangles.LONGEST_SWEEP", longest)
     rng = np.random.default_rng(seed)
     n, values = rng.integers(1, 60), rng.choice([1, 2, 5, 1000], size=2)
     x = rng.integers(values, size=(n, 2)).astype(float)
