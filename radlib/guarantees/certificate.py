@@ -215,7 +215,7 @@ def certificate(
     sample = whole.one_of_each(group_of if copies is None else copies, generator)
 
     function = _best(cls, sample, method)
-    if not np.array_equal(groups, np.arange(len(whole))):
+    if not np.array_equal(np.asarray(groups, object), np.arange(len(whole))):
         data_checks.refuse_row_numbers(function, whole, grouped=sample is not whole)
     hypothesis = as_classifier(function, whole)
 

@@ -51,7 +51,7 @@ def _python_value(value: Any) -> Any:
     # pandas' NA refuses to be compared. NaN and NaT differ from themselves.
     if type(value).__name__ in ("NAType", "MaskedConstant"):
         return None
-    if not isinstance(value, np.ndarray) and value != value:
+    if value.__hash__ and value != value:  # an array or a series has no hash
         return None
     is_time = isinstance(value, np.datetime64 | np.timedelta64)
     return value.item() if isinstance(value, np.generic) and not is_time else value

@@ -59,10 +59,19 @@ def _one_for_each_row(column: Any, name: str, n: int) -> list[Any]:
     values = python_values(column)
     for row, value in enumerate(values):
         blank = value is None or (isinstance(value, str) and not value.strip())
-        if blank or not isinstance(value, Hashable):
-            what = "a missing value" if blank else f"a {type(value).__name__}"
+        if blank or not _is_hashable(value):
+            kind = type(value).__name__
+            what = "a missing value" if blank else f"an unhashable {kind}"
             raise ValueError(f"{wanted}, but has {what} at row {row} (counting from 0)")
     return values
+
+
+def _is_hashable(value: Any) -> bool:
+    try:
+        hash(value)  # the type alone does not say: a tuple may hold a list
+    except TypeError:
+        return False
+    return True
 
 
 def names_a_column(groups: Any, names: Collection[Hashable]) -> bool:

@@ -134,7 +134,7 @@ def test_it_takes_any_column(wrap):
         ({"passage": [7, 8], "wrong": [0, 1]}, {}, "give its name as groups"),
         ([0, 1], {"groups": "passage"}, "not the name of a column"),
         ([0, 1], {"groups": [1, 2, 3]}, "each of the 2 rows, but has shape .3,"),
-        ([0, 1], {"groups": [[1], [2]]}, "a list at row 0"),
+        ([0, 1], {"groups": [[1], [2]]}, "unhashable list at row 0"),
         ([0, 1], {"groups": np.eye(2)}, r"shape \(2, 2\)"),
         ([0, 1], {"groups": {"a", "b"}}, "type set"),
         ([0, 1], {"groups": ["a", None]}, "missing value at row 1"),
@@ -232,6 +232,12 @@ def test_a_group_may_be_named_by_a_pair():
     pairs = [("Oslo", 1), ("Oslo", 2), ("Rome", 1), ("Oslo", 1)]
     for groups in (pairs, pd.MultiIndex.from_tuples(pairs)):
         assert hold_out([0] * 4, groups=groups).groups == 3
+
+
+@pytest.mark.parametrize("odd", [(1, [2]), [1], {1}, np.ones(2), pd.Series([1, 2])])
+def test_an_unhashable_group_is_named(odd):
+    with pytest.raises(ValueError, match=f"unhashable {type(odd).__name__} at row 1"):
+        hold_out([0] * 3, groups=[1, odd, 2])
 
 
 def test_copies_of_a_row_count_once_and_lone_rows_lose_nothing():
