@@ -14,49 +14,69 @@ from radlib.inputs.labels import Groups
 from radlib.tables.column import Cells
 from radlib.tables.table import Table
 
+Keys = NDArray[np.uint64]
+
 FEW = 10  # fewer rows or values than this can show any pattern by chance
+FLUKES = 3  # chance is allowed so many twins, and so many peaks among near misses
 
 
 def copies(sample: Sample) -> Groups | None:
     """Groups of identical rows, or None if chance can explain the identical rows.
 
-    Rows that match by chance come with near misses, which match once one coarse cell
-    of each is reset. Copies are over four times as many as their near misses.
+    Chance makes near misses more often than twins, and copying makes only twins. So a
+    distinct row counts for copying if it has more twins than near misses, and never
+    has the other label. It counts for chance if it has a near miss but no twin.
     """
-    rng, cell_keys, coarse_keys = np.random.default_rng(0), [], []
-    for cells in [*sample.table.cells.values(), Cells.of_numbers(sample.signs)]:
+    rng, cell_keys, steps = np.random.default_rng(0), [], []
+    for cells in sample.table.cells.values():
         pairs = cells.codes + 1j * np.nan_to_num(cells.numbers)
         values, codes = np.unique(pairs, return_inverse=True)
         if len(values) == len(sample):
             return None
         # Each value gets a random 64-bit key, and the sum of a row's keys names it.
         keys = rng.integers(2**64, size=len(values), dtype=np.uint64)
-        keys[0] = 0  # so taking a cell's key away resets it to the first value
         cell_keys.append(keys[codes])
-        coarse_keys.append((keys * _is_coarse(values))[codes])
-    rows, first, groups, sizes = np.unique(
-        sum(cell_keys), return_index=True, return_inverse=True, return_counts=True
-    )
+        steps.append((keys - keys[_one_step_down(values)])[codes])
+    features = np.sum(cell_keys, axis=0)
+    rows, relabelled = features + (sample.signs > 0), features + (sample.signs < 0)
+    _, first, groups = np.unique(rows, return_index=True, return_inverse=True)
+    sizes = np.bincount(groups)
     # If every row comes a multiple of m times, there are m copies of each case.
     times = int(np.gcd.reduce(sizes))
-    if len(rows) * np.log2(times) >= 30:  # chance does that less than once in 2**30
+    if len(sizes) * np.log2(times) >= 30:  # chance does that less than once in 2**30
         return np.argsort(np.argsort(groups, kind="stable")) // times
-    resets = np.array(coarse_keys)[:, first]
-    nearby = np.append(rows, (rows - resets)[resets > 0])
-    near_misses = len(nearby) - len(np.unique(nearby))
-    # Two kinds of row are one yes/no column, however often it is repeated.
-    return groups if len(rows) > 2 and np.sum(sizes > 1) > 4 * near_misses else None
+    # Two distinct rows are one yes/no column, however often it is repeated.
+    if not 2 < len(sizes) < len(sample) - FLUKES:
+        return None
+    near = _near_misses(features[first], np.array(steps)[:, first], sizes)
+    one_label = ~np.isin(relabelled[first], rows[first])
+    lead = np.sum(one_label & (sizes - 1 > near)) - np.sum(near[sizes == 1] > 0)
+    return groups if lead > FLUKES * near.any() else None
 
 
-def _is_coarse(values: NDArray[np.complex128]) -> NDArray[np.bool_]:
-    """Which of a column's sorted values, each code + number·i, can match by chance.
+def _one_step_down(values: NDArray[np.complex128]) -> NDArray[np.intp]:
+    """Where each of a column's sorted values, code + number·i, goes in one step.
 
-    Words can, and so can one of a few levels. A rounded or counted number can too: it
-    lies halfway between its two neighbours, as a continuous one seldom does.
+    A word goes to the first value. One of a few levels goes to the level below, and so
+    does a rounded or counted number, which is known by two like gaps in succession.
+    A continuous number stays where it is.
     """
-    coarse, steps = (values.real >= 0) | (len(values) < FEW), np.diff(values.imag / 4)
-    coarse[1:-1] |= np.abs(np.diff(steps)) <= steps[1:] / 10
-    return coarse
+    gaps, moves = np.diff(values.imag / 4), np.full(len(values), len(values) < FEW)
+    equal = np.abs(np.diff(gaps)) <= gaps[1:] / 5
+    moves[1:-1] |= equal
+    moves[2:] |= equal
+    return np.where(values.real >= 0, 0, np.arange(len(values)) - moves).clip(0)
+
+
+def _near_misses(keys: Keys, steps: Keys, sizes: NDArray[np.intp]) -> NDArray[Any]:
+    """For each distinct row, how often it meets other rows, whatever their labels.
+
+    Two rows meet if their features agree once each has taken at most one step down.
+    """
+    rows = np.append(np.arange(len(keys)), np.nonzero(steps)[1])
+    reached = np.append(keys, (keys - steps)[steps > 0])
+    places = np.unique(reached, return_inverse=True)[1]
+    return np.bincount(rows, np.bincount(places, sizes[rows])[places] - sizes[rows])
 
 
 def refuse_row_numbers(function: Any, sample: Sample, *, grouped: bool) -> None:

@@ -98,12 +98,18 @@ def test_groups_of_one_change_nothing(method):
     assert alone == certify(x, y, method=method)
 
 
+def test_groups_may_be_records():
+    groups = pd.DataFrame({"town": [1, 1, 2], "ward": 7}).to_records(index=False)
+    assert certify([1, 2, 3], [0, 1, 1], groups=groups).n == 2
+
+
 @pytest.mark.parametrize(
     ("groups", "message"),
     [
         ("Who", "not the name of a column"),
         ([1, 2], "each of the 3 rows"),
         ([1, None, 2], "missing value at row 1"),
+        ([1, 1, (1, [2])], "unhashable tuple at row 2"),
         (pd.Series([1, 1, 2], index=[2, 1, 0]), r"groups\.loc\[x\.index\]"),
     ],
 )
@@ -149,6 +155,31 @@ def test_coverage_on_copied_patients_whose_labels_are_coins(d):
     assert np.mean(held) >= 0.95 and np.mean(held_as_rows) < 0.5
 
 
+@pytest.mark.parametrize(
+    "features",
+    [
+        lambda rng: np.c_[rng.integers(18, 80, 40), rng.integers(2, size=40)],
+        lambda rng: rng.integers(1, 6, size=(40, 4)),
+    ],
+    ids=["age and sex", "four ratings"],
+)
+@pytest.mark.parametrize("fewest", [1, 10])
+def test_coverage_on_unequal_copies_in_a_coarse_table(features, fewest):
+    rng, held, held_as_rows = np.random.default_rng(0), [], []
+    for _ in range(50):
+        rows = np.arange(40).repeat(rng.integers(fewest, 31 - fewest, 40))
+        x, y = features(rng)[rows], (rng.random(40) < 0.5)[rows]
+        held.append(certify(x, y).bound >= 0.5)
+        held_as_rows.append(certify(x, y, groups=range(len(y))).bound >= 0.5)
+    assert np.mean(held) >= 0.95 and np.mean(held_as_rows) < 0.5
+
+
+def test_one_row_that_was_copied_many_times_counts_once():
+    rng, rows = np.random.default_rng(0), np.r_[np.arange(40), [0] * 200]
+    result = certify(rng.normal(size=(40, 3))[rows], rows % 2)
+    assert "Only 40 of the 240 rows" in result.notes[0]
+
+
 @pytest.mark.parametrize("kind", ["discrete", "one common row"])
 def test_equal_copies_are_found_where_different_patients_match_too(kind):
     rng = np.random.default_rng(0)
@@ -167,6 +198,23 @@ def test_yes_or_no_columns_lose_nothing(d, flips, n):
     rng = np.random.default_rng(0)
     y = rng.random(n) < 0.4
     assert certify(y[:, None] ^ (rng.random((n, d)) < flips), y).n == n
+
+
+@pytest.mark.parametrize("d", [2, 3, 4, 5])
+def test_yes_or_no_columns_lose_nothing_however_uneven(d):
+    rng = np.random.default_rng(0)
+    for n in [100, 2000] * 10:
+        kinds = rng.choice(2**d, n, p=rng.dirichlet(np.full(2**d, 0.5)))
+        x = kinds[:, None] >> np.arange(d) & 1
+        assert certify(x, x.sum(axis=1) % 2).n == n
+
+
+@pytest.mark.parametrize("n", [40, 600, 5000])
+def test_the_age_and_sex_of_different_people_lose_nothing(n):
+    rng = np.random.default_rng(0)
+    for _ in range(10):
+        x = np.c_[rng.normal(50, 12, n).round(), rng.integers(2, size=n)]
+        assert certify(x, rng.random(n) < 0.5).n == certify(x, x[:, 0] > 55).n == n
 
 
 @pytest.mark.parametrize(
