@@ -12,10 +12,9 @@ from radlib.classes.halfplanes import Halfplane, Halfplanes
 from radlib.classes.intervals import Interval, Intervals
 from radlib.classes.kernels import KernelBall, KernelFunction
 from radlib.classes.linear import LinearBall, LinearFunction
-from radlib.classes.questions import Question
 from radlib.classes.rectangles import Rectangle, Rectangles
 from radlib.classes.reflection import stump_complexity
-from radlib.classes.stumps import Stump, Stumps
+from radlib.classes.stumps import Question, Stump, Stumps
 from radlib.estimate import (
     Estimate,
     empirical_rademacher,

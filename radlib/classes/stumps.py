@@ -1,7 +1,14 @@
-"""Decision stumps: one feature, one threshold, either polarity."""
+"""Decision stumps: one test of one column, with either polarity.
+
+On numbers the test is a threshold. On a table with text and missing values it may also
+be: is the cell the word c, or is it missing? Any threshold and any c may be used, so
+the class is fixed before the data are seen. A word that is not in the sample gives a
+constant there, so it is enough to search the words in the sample.
+"""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -10,22 +17,58 @@ from numpy.typing import ArrayLike
 from radlib.classes._scan import Scan
 from radlib.classes._sums import best_cut, running_sums
 from radlib.classes.base import CheckedClass
-from radlib.classes.questions import best_question, between, printing_slack
-from radlib.inputs.arrays import (
-    Floats,
-    Signs,
-    as_floats,
-    as_one_draw,
-    as_sample,
-    rescaled,
-)
+from radlib.inputs.arrays import Floats, Signs, as_one_draw, as_sample, as_weights
 from radlib.tables.column import Cells
 from radlib.tables.table import Table
 from radlib.text import number
 
 
+class Rule:
+    """What `Stump` and `Question` share. Each lists the fields in its own order."""
+
+    feature: int
+    polarity: int
+    threshold: float | None
+    slack: float
+    word: str | None = None
+
+    @property
+    def constant(self) -> bool:
+        return isinstance(self, Stump) and self.threshold == -np.inf
+
+    def answer(self, cells: Cells) -> Floats:
+        """The values on the rule's own column of a table."""
+        if self.threshold is not None:
+            yes = (cells.numbers > self.threshold) | self.constant
+        else:
+            known = (None, *cells.words)
+            yes = cells.codes == (known.index(self.word) if self.word in known else -2)
+        return np.where(yes, 1.0, -1.0) * self.polarity
+
+    def describe(self, name: str, yes: str, no: str, *, date: bool = False) -> str:
+        """The rule in words, about the column called `name`."""
+        if self.constant:
+            return f"always {yes}"
+        if self.threshold == -np.inf:
+            test = "is a date" if date else "is a number"
+        elif self.threshold is not None and date:
+            test = f"is after {_date(self.threshold, self.slack)}"
+        elif self.threshold is not None:
+            test = f"> {number(self.threshold, self.slack)}"
+        elif self.word is None:
+            test = "is missing"
+        else:
+            plain = self.word.isidentifier() and self.word != "missing"
+            test = f"is {self.word if plain else repr(self.word)}"
+        return f"{yes} if {name} {test} else {no}"
+
+    def __str__(self) -> str:
+        yes, no = f"{self.polarity:+d}", f"{-self.polarity:+d}"
+        return self.describe(f"x[{self.feature}]", yes, no)
+
+
 @dataclass(frozen=True)
-class Stump:
+class Stump(Rule):
     """``polarity`` where ``x[feature] > threshold``, and ``-polarity`` elsewhere.
 
     Parameters
@@ -52,16 +95,38 @@ class Stump:
         column = as_sample(x, needs=self.feature + 1)[:, self.feature]
         return np.where(column > self.threshold, 1.0, -1.0) * self.polarity
 
-    def answer(self, cells: Cells) -> Floats:
-        """The values on the stump's own column of a table."""
-        above = (cells.numbers > self.threshold) | (self.threshold == -np.inf)
-        return np.where(above, 1.0, -1.0) * self.polarity
 
-    def __str__(self) -> str:
-        if self.threshold == -np.inf:
-            return f"always {self.polarity:+d}"
-        test = f"x[{self.feature}] > {number(self.threshold, self.slack)}"
-        return f"{self.polarity:+d} if {test} else {-self.polarity:+d}"
+@dataclass(frozen=True)
+class Question(Rule):
+    """``polarity`` where a cell passes a test, and ``-polarity`` elsewhere.
+
+    Call it on a ``Table``.
+
+    Parameters
+    ----------
+    feature : int
+        The column's position, counting from 0.
+    polarity : {-1, +1}
+        The value where the test is true.
+    threshold : float, optional
+        If given, the test is whether the cell is a number above this.
+    word : str, optional
+        Otherwise the test is whether the cell is this word or, for ``None``, whether it
+        is missing.
+    slack : float
+        As in ``Stump``.
+    """
+
+    feature: int
+    polarity: int
+    threshold: float | None = None
+    word: str | None = None
+    slack: float = field(default=0.0, repr=False, compare=False)
+
+    def __call__(self, x: Any) -> Floats:
+        if not isinstance(x, Table):
+            raise ValueError("a Question is asked of a Table, which read_table gives")
+        return self.answer(list(x.cells.values())[self.feature])
 
 
 @dataclass(frozen=True)
@@ -134,25 +199,64 @@ class Stumps(CheckedClass):
         points = self._sample(x)
         votes = as_one_draw(sigma, len(points))
         if weights is not None:
-            votes *= _as_weights(weights, len(points))
+            votes *= as_weights(weights, len(points))
         if isinstance(points, Table):
-            constant = Stump(0, -np.inf, 1 if votes.sum() >= 0 else -1)
-            return best_question(points, votes) or constant
-        score, j, low, high = best_cut(points, votes)
-        threshold = between(low, high)
-        slack = printing_slack(points[:, j], threshold)
-        return Stump(j, threshold, 1 if score >= 0 else -1, slack)
+            return best_rule(points, votes)
+        return _best_threshold(points, votes)[1]
 
 
-def _as_weights(weights: ArrayLike, n: int) -> Floats:
-    values = as_floats(weights, "weights")
-    if values.shape != (n,):
-        raise ValueError(
-            f"mismatched lengths: x has {n} points but weights has shape {values.shape}"
-        )
-    if values.min() < 0:
-        raise ValueError(f"weights must not be negative, but one is {values.min()}")
-    if values.max() == 0:
-        raise ValueError("weights are all zero")
-    # Scaling by a power of two rounds nothing, and keeps the sums from overflowing.
-    return rescaled(values)[0]
+def best_rule(
+    table: Table, votes: Floats, *, own_values: bool = False, plain: bool = False
+) -> Rule:
+    """The first rule with the greatest ``sum(votes * h(x))``. Constants come first.
+
+    With `own_values`, every threshold is a value in the table, and not a midpoint.
+    With `plain`, a threshold comes as a `Stump`, which arrays can be given too.
+    """
+    total = votes.sum()
+    found: list[tuple[float, Rule]] = [(total, Stump(0, -np.inf, _sign(total)))]
+    for j, cells in enumerate(table.cells.values()):
+        is_number = cells.codes < 0
+        if not is_number.all():
+            scores = 2 * np.bincount(cells.codes[~is_number], votes[~is_number]) - total
+            # In a tie, prefer "+1 if red" to "-1 if blue".
+            k = int(np.argmax(scores if scores.max() >= -scores.min() else -scores))
+            word = cells.words[k - 1] if k else None
+            found.append((scores[k], Question(j, _sign(scores[k]), word=word)))
+        if is_number.any():
+            # What is no number sorts first, so the lowest cut asks "is it a number?"
+            # With `own_values` it ties with the least number, which rules that cut out.
+            first = cells.numbers[is_number].min() if own_values else -np.inf
+            column = np.fmax(cells.numbers, first)[:, None]
+            score, h = _best_threshold(column, votes, own_values)
+            question = Question(j, h.polarity, h.threshold, slack=h.slack)
+            found.append((score, replace(h, feature=j) if plain else question))
+    return max(found, key=lambda pair: abs(pair[0]))[1]
+
+
+def _best_threshold(x: Floats, votes: Floats, own: bool = False) -> tuple[float, Stump]:
+    """The best cut's score, and its stump: at a midpoint, or at the value below it."""
+    score, j, low, high = best_cut(x, votes)
+    middle = low / 2 + high / 2  # which rounding may push out of [low, high)
+    threshold = float(middle if low <= middle < high and not own else low)
+    return score, Stump(j, threshold, _sign(score), printing_slack(x[:, j], threshold))
+
+
+def _sign(score: float) -> int:
+    return 1 if score >= 0 else -1
+
+
+def printing_slack(column: Floats, threshold: float) -> float:
+    """How far printing may round a threshold and leave every value on its own side."""
+    if threshold == -np.inf:
+        return 0.0
+    return float(np.nanmin(np.abs(column / 8 - threshold / 8)))
+
+
+def _date(seconds: float, slack: float) -> str:
+    """A moment in UTC, to the microsecond unless that moves it by more than `slack`."""
+    micro, nano = (round(Fraction(seconds) * 10**k) for k in (6, 9))
+    near = abs(micro / 10**6 - seconds) <= slack or abs(nano) >= 2**63
+    moment = np.datetime64(micro, "us") if near else np.datetime64(nano, "ns")
+    text = str(moment).removesuffix(".000000").removesuffix("T00:00:00")
+    return text.replace("T", " ")

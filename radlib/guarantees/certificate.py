@@ -8,8 +8,7 @@ import numpy as np
 
 from radlib.classes.base import FunctionClass
 from radlib.classes.columns import Columns
-from radlib.classes.questions import best_question
-from radlib.classes.stumps import Stump, Stumps
+from radlib.classes.stumps import Stumps, best_rule
 from radlib.estimate import Estimate, as_draws, empirical_rademacher
 from radlib.guarantees import binomial, data_checks
 from radlib.guarantees.classifier import Classifier, as_classifier, signs_of
@@ -282,18 +281,14 @@ def _method_for(cls: FunctionClass, method: Method | None) -> Method:
 def _best(cls: FunctionClass, sample: Sample, method: Method) -> Any:
     """A function of least training error, among those that the method covers."""
     points, signs = sample.points, sample.signs
-    if method == "rademacher" or isinstance(cls, Columns):
-        function, supremum = cls.best(points, signs), float(cls.sup(points, signs))
-        score = float(np.mean(signs_of(function, points) * signs))
-        if not math.isclose(score, supremum, abs_tol=1e-6):
-            raise ValueError(
-                f"a certificate needs an exact supremum, but on these labels sup gives "
-                f"{supremum:.6g} and the function from best scores {score:.6g}"
-            )
-        return function
-    question = best_question(sample.table, signs, own_values=True)
-    if question is None:
-        return Stump(0, -math.inf, 1 if signs.sum() >= 0 else -1)
-    if isinstance(points, np.ndarray) and question.threshold is not None:
-        return Stump(question.feature, question.threshold, question.polarity)
-    return question
+    if method == "union" and isinstance(cls, Stumps):
+        plain = isinstance(points, np.ndarray)
+        return best_rule(sample.table, signs, own_values=True, plain=plain)
+    function, supremum = cls.best(points, signs), float(cls.sup(points, signs))
+    score = float(np.mean(signs_of(function, points) * signs))
+    if not math.isclose(score, supremum, abs_tol=1e-6):
+        raise ValueError(
+            f"a certificate needs an exact supremum, but on these labels sup gives "
+            f"{supremum:.6g} and the function from best scores {score:.6g}"
+        )
+    return function

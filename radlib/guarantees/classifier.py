@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from radlib.classes.columns import Column
-from radlib.classes.questions import Question, printing_slack
-from radlib.classes.stumps import Stump
+from radlib.classes.stumps import Question, Rule, Stump, printing_slack
 from radlib.guarantees.sample import Sample
 from radlib.inputs.arrays import Floats, as_array, as_floats
 from radlib.inputs.frames import Names, column_names
@@ -64,7 +63,7 @@ class Classifier:
             The predicted labels.
         """
         h, names = self.function, self._names_in(x)
-        if isinstance(h, Stump | Question) and (names or isinstance(h, Question)):
+        if isinstance(h, Rule) and (names or isinstance(h, Question)):
             values = self._ask(h, x, names)
         else:
             values = signs_of(h, as_floats(as_table(x, names) if names else x))
@@ -105,7 +104,7 @@ class Classifier:
             )
         return given
 
-    def _ask(self, h: Stump | Question, x: Any, names: Names | None) -> Floats:
+    def _ask(self, h: Rule, x: Any, names: Names | None) -> Floats:
         """A stump's values, from its own column alone."""
         name = names[h.feature] if names else h.feature
         if names:
@@ -113,7 +112,7 @@ class Classifier:
         else:
             rows = np.asarray(x, dtype=object).reshape(-1, self.features)
             cells = as_cells(rows[:, h.feature], name)
-        if self.kind != "words" and cells.has_words and not _is_constant(h):
+        if self.kind != "words" and cells.has_words and not h.constant:
             warnings.warn(
                 f"column {name!r} held {self.kind} in training, but now has words, "
                 f"such as {cells.words[cells.codes.max() - 1]!r}; a word is above no "
@@ -124,7 +123,7 @@ class Classifier:
 
     def __repr__(self) -> str:
         h, (minus, plus) = self.function, self.labels
-        if isinstance(h, Stump | Question):
+        if isinstance(h, Rule):
             return printable(self._stump_in_words(h))
         key = [] if self.labels == (-1, 1) else [f"+1 is {plus!r}", f"-1 is {minus!r}"]
         if isinstance(h, Column):
@@ -137,23 +136,14 @@ class Classifier:
             ]
         return printable(text + (f" ({', '.join(key)})" if key else ""))
 
-    def _stump_in_words(self, h: Stump | Question) -> str:
-        no, yes = self.labels[:: h.polarity]
-        if _is_constant(h):
-            return f"always {yes!r}"
+    def _stump_in_words(self, h: Rule) -> str:
+        no, yes = map(repr, self.labels[:: h.polarity])
         name = self.columns[h.feature] if self.columns else h.feature
         name = name if isinstance(name, str) else f"x[{name}]"
-        if isinstance(h, Stump):
-            h = Question(h.feature, h.polarity, h.threshold, slack=h.slack)
-        test = h.describe(name, date=self.kind == "dates")
-        text = f"{yes!r} if {test} else {no!r}"
-        if self.had_missing and h.threshold is not None:
-            text += f" (a missing value gives {no!r})"
+        text = h.describe(name, yes, no, date=self.kind == "dates")
+        if self.had_missing and h.threshold is not None and not h.constant:
+            text += f" (a missing value gives {no})"
         return text
-
-
-def _is_constant(h: Stump | Question) -> bool:
-    return isinstance(h, Stump) and h.threshold == -np.inf
 
 
 def as_classifier(function: Any, sample: Sample) -> Classifier:

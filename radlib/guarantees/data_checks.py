@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from radlib.classes.columns import Column
-from radlib.classes.questions import Question, best_question
-from radlib.classes.stumps import Stump
+from radlib.classes.stumps import Rule, best_rule
 from radlib.guarantees.sample import Sample
 from radlib.inputs.labels import Groups
 from radlib.tables.column import Cells
@@ -83,7 +82,7 @@ def refuse_row_numbers(function: Any, sample: Sample, *, grouped: bool) -> None:
     """Refuse a rule that reads a column which numbers the sample's rows."""
     if sample.names is None and sample.table.shape[1] == 1:
         return  # a flat list is a feature that the user chose, such as range(20)
-    if isinstance(function, Question) and function.threshold in (None, -np.inf):
+    if isinstance(function, Rule) and function.threshold in (None, -np.inf):
         return
     alone = f" or, if it is a real measurement, pass groups=range({len(sample)})"
     for name in _columns_read(function, sample.table):
@@ -116,9 +115,8 @@ def notes(function: Any, sample: Sample) -> list[str]:
     baseline = min(np.sum(signs > 0), np.sum(signs < 0))
     for name in _columns_read(function, sample.table):
         cells = sample.table.cells[name]
-        question = best_question(Table({name: cells}), signs)
-        wrong = np.sum(question.answer(cells) != signs) if question else len(signs)
-        if len(signs) >= FEW and wrong <= baseline / 20:
+        wrong = np.sum(best_rule(Table({name: cells}), signs).answer(cells) != signs)
+        if len(signs) >= FEW and baseline > 0 and wrong <= baseline / 20:
             how = f"in all but {wrong:,} of the rows" if wrong else "exactly"
             found.append(
                 f"Column {name!r} gives the label {how}. Is it a copy, or recorded "
@@ -134,10 +132,8 @@ def notes(function: Any, sample: Sample) -> list[str]:
 
 def _columns_read(function: Any, table: Table) -> list[Hashable]:
     """The columns that a rule depends on: all of them, if its kind does not say."""
-    if isinstance(function, Stump) and function.threshold == -np.inf:
-        return []
-    if isinstance(function, Stump | Question):
-        return [table.columns[function.feature]]
+    if isinstance(function, Rule):
+        return [] if function.constant else [table.columns[function.feature]]
     if isinstance(function, Column):
         return [table.columns[function.index]]
     return table.columns

@@ -164,6 +164,20 @@ def as_one_draw(sigma: ArrayLike, n: int) -> Floats:
     return signs.astype(np.float64)
 
 
+def as_weights(weights: ArrayLike, n: int) -> Floats:
+    """n weights, none negative and not all zero, scaled so that no sum overflows."""
+    values = as_floats(weights, "weights")
+    if values.shape != (n,):
+        raise ValueError(
+            f"mismatched lengths: x has {n} points but weights has shape {values.shape}"
+        )
+    if values.min() < 0:
+        raise ValueError(f"weights must not be negative, but one is {values.min()}")
+    if values.max() == 0:
+        raise ValueError("weights are all zero")
+    return rescaled(values)[0]  # a power of two, so nothing is rounded
+
+
 def as_gram(gram: ArrayLike, name: str = "the kernel matrix") -> Floats:
     """A symmetric positive semi-definite matrix, up to rounding in its own dtype."""
     matrix = as_floats(gram, name)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import radlib as rl
-from radlib.classes.questions import best_question
+from radlib.classes.stumps import best_rule
 
 TINY, HUGE = 5e-324, np.finfo(float).max
 AWKWARD = [-HUGE, -1.0, -TINY, -0.0, 0.0, TINY, 1.0, np.nextafter(1, 2), HUGE]
@@ -69,8 +69,7 @@ def test_questions_about_a_table_equal_brute_force(others):
         truth = (every_question(columns, False) @ sigma).max()
         assert rl.Stumps().sup(x, sigma) == truth / 8
         assert rl.Stumps().best(x, sigma)(x) @ sigma == truth
-        question = best_question(x, sigma.astype(float), own_values=True)
-        score = question(x) @ sigma if question else abs(sigma.sum())
+        score = best_rule(x, sigma.astype(float), own_values=True)(x) @ sigma
         assert score == (every_question(columns, True) @ sigma).max()
 
 
