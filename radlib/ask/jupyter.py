@@ -47,24 +47,17 @@ def _show(name: str, text: str, controls: Sequence[Any]) -> tuple[Any, Any]:
 
 
 def show_choice(name: str, text: str, options: dict[str, Option], guess: bool) -> None:
-    chosen: list[Option] = []
-
-    def reveal() -> None:
-        if chosen:
-            _write(reply, _verdict(chosen[-1].right, chosen[-1].why))
-        else:
-            _write(reply, tr("Choose an answer first."))
+    verdict = tr("Choose an answer first.")
 
     def choose(letter: str) -> None:
-        chosen.append(options[letter])
-        if guess:
-            _write(reply, tr("Your guess is {0}. Read on, or reveal it.", letter))
-        else:
-            reveal()
+        nonlocal verdict
+        verdict = _verdict(options[letter].right, options[letter].why)
+        guessed = tr("Your guess is {0}. Read on, or reveal it.", letter)
+        _write(reply, guessed if guess else verdict)
 
     buttons = [_button(letter, partial(choose, letter)) for letter in options]
     if guess:
-        buttons.append(_button(tr("Reveal"), reveal))
+        buttons.append(_button(tr("Reveal"), lambda: _write(reply, verdict)))
     _, reply = _show(name, text, buttons)
 
 
