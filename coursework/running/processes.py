@@ -21,7 +21,7 @@ from coursework.running.sandbox import Sandbox, Wasm, environment
 
 COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 IMAGE = re.compile(r"data:image/(png|svg\+xml);base64,[\w+/=]*")
-START_SECONDS = 300
+START_SECONDS, TICK = 300, 0.2
 
 
 class Ended(Exception):
@@ -125,7 +125,7 @@ class Pair(ExitStack):
         """From outside, so that it also stops code that ignores an interrupt."""
         family, over = set(self.parents), False
         while not over:
-            over, used = self.finished.wait(0.2) or self.cancelled.is_set(), 0
+            over, used = self.finished.wait(TICK) or self.cancelled.is_set(), 0
             for parent in self.parents:
                 with suppress(psutil.Error):
                     family.update(parent.children(recursive=True))

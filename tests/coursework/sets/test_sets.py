@@ -2,6 +2,7 @@
 
 import ast
 import json
+import math
 import re
 import tomllib
 from contextlib import ExitStack
@@ -11,6 +12,7 @@ from html import unescape
 from pathlib import Path
 from threading import Event
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import nbformat
 import pytest
@@ -18,6 +20,7 @@ from course_kit import (
     ROOT,
     SANDBOXES,
     V1,
+    can_isolate,
     code,
     hand_in,
     need,
@@ -36,6 +39,7 @@ from coursework.running.processes import Pair
 from coursework.running.questions import questions
 from coursework.running.result import FAILS, Outcome
 from coursework.running.run import Sitting
+from coursework.running.sandbox import Sandbox
 
 ANOTHER_STREAM = """
 import numpy
@@ -45,6 +49,42 @@ def shifted(seed=None, make=numpy.random.default_rng):
     return make(make(seed).integers(2**62))
 numpy.random.default_rng = shifted
 """
+# A process gets a new Notebook or Examiner, and the usual stream.
+START_AFRESH = """
+import numpy.random
+numpy.random.default_rng = numpy.random._generator.default_rng
+display.__self__.__init__(display.__self__.link)
+"""
+
+
+class SharedPair(Pair):
+    """A sandbox's two processes, which serve one notebook after another.
+
+    Starting them and importing matplotlib takes longer than most notebooks do.
+    """
+
+    def start(self, *_):
+        self.deadline = math.inf
+        assert self.notebook.do("run", START_AFRESH)
+        assert self.examiner.do("run", START_AFRESH)
+
+    def __exit__(self, *_):
+        self.deadline = math.inf
+
+
+@pytest.fixture(scope="module")
+def pair_in():
+    # A watchdog lists every process at each tick, and these mostly have nothing to see.
+    with patch("coursework.running.processes.TICK", 3), ExitStack() as stack:
+
+        @cache
+        def started(name):
+            pair = SharedPair(Event())
+            stack.callback(Pair.__exit__, pair, None, None, None)
+            Pair.start(pair, need(name) if name else Sandbox(), {}, Limits().memory_mb)
+            return pair
+
+        yield started
 
 
 @pytest.fixture(scope="module", params=sorted(p.stem for p in SETS.glob("*.ipynb")))
@@ -60,7 +100,7 @@ def answers(problem_set):
 
 @pytest.fixture(scope="module")
 @unchecked()
-def graded(problem_set, answers, tmp_path_factory):
+def graded(problem_set, answers, pair_in, tmp_path_factory):
     folder, out = tmp_path_factory.mktemp("in"), tmp_path_factory.mktemp("out")
     release(problem_set, folder).rename(folder / "blank.ipynb")
     # The test of the kept answers runs the solutions with the seeds as written.
@@ -76,7 +116,9 @@ def graded(problem_set, answers, tmp_path_factory):
         notebook["cells"].insert(place(notebook, question), code(entry["code"]))
     del notebook["cells"][max(place(notebook, q) for q in problem_set.points("test")) :]
     hand_in(folder, "wrong.ipynb", notebook)
-    _, rows = run_grade(str(path), folder, out)
+    pair = pair_in("bubblewrap" if can_isolate() else None)
+    with patch("coursework.running.run.Pair", lambda _: pair):
+        _, rows = run_grade(str(path), folder, out, jobs=1)
     pages = {p.stem: p.read_text("utf-8") for p in (out / "feedback").iterdir()}
     return SimpleNamespace(rows=rows, pages=pages)
 
@@ -113,27 +155,6 @@ def test_feedback_shows_no_hidden_test(problem_set, graded):
                 assert line.strip() not in page
 
 
-@pytest.fixture(scope="module")
-def pair_in():
-    """A sandbox's two processes, which all the sets share, as wasm starts slowly."""
-    with ExitStack() as stack:
-
-        @cache
-        def started(sandbox):
-            pair = stack.enter_context(Pair(Event()))
-            pair.start(need(sandbox), {}, Limits().memory_mb)
-            return pair
-
-        def emptied(sandbox):
-            pair = started(sandbox)
-            forget = "[globals().pop(n) for n in [*globals()] if n[:2] != '__']"
-            assert pair.notebook.do("run", forget) and pair.examiner.do("run", forget)
-            assert pair.examiner.do("run", "display.__self__.settled.clear()")
-            return pair
-
-        yield emptied
-
-
 @pytest.mark.parametrize("sandbox", SANDBOXES)
 def test_each_kept_answer_gets_its_score(problem_set, answers, pair_in, sandbox):
     """One at a time, with the model answer to every other question, and no retry."""
@@ -147,6 +168,7 @@ def test_each_kept_answer_gets_its_score(problem_set, answers, pair_in, sandbox)
         del cells[max(i for i, cell in enumerate(cells) if cell.role == "test") + 1 :]
     sitting = Sitting(cells, tests, Limits(cell_seconds=3000, notebook_seconds=3000))
     sitting.pair = pair = pair_in(sandbox)
+    pair.start()
     sitting._begin("all")
     for cell in (cell for cell in cells if cell.code):
         for kind, entries in answers.items():
@@ -247,13 +269,23 @@ def test_student_copy_reads_cleanly_in_plain_jupyter(problem_set):
         assert "pip install ." in text and "wheel" in text
 
 
-@pytest.mark.site
-def test_no_solution_reaches_the_website(problem_set):
-    site = ROOT / "_build" / "html"
-    if not site.is_dir():
+@pytest.fixture(scope="module")
+def site():
+    """Each path in the website, with its text if it has any."""
+    folder = ROOT / "_build" / "html"
+    if not folder.is_dir():
         pytest.skip("the website is not built: run make book")
-    assert not list(site.rglob(f"{problem_set.name}.*"))
-    assert not list(site.rglob("coursework/sets"))
+    texts = (".html", ".ipynb", ".md", ".txt")
+    return {
+        path: unescape(path.read_text("utf-8")) if path.suffix in texts else ""
+        for path in folder.rglob("*")
+    }
+
+
+@pytest.mark.site
+def test_no_solution_reaches_the_website(problem_set, site):
+    assert not [path for path in site if path.name.startswith(f"{problem_set.name}.")]
+    assert not [path for path in site if path.parts[-2:] == ("coursework", "sets")]
     # A line of code may recur by chance, but not a line of a proof or a rubric.
     written = [f"({question})" for question in problem_set.points("written")]
     lines = [
@@ -262,7 +294,5 @@ def test_no_solution_reaches_the_website(problem_set):
         if len(line) >= 2 * TELLING_LENGTH and any(name in where for name in written)
     ]
     assert lines
-    for path in site.rglob("*"):
-        if path.suffix in (".html", ".ipynb", ".md", ".txt"):
-            text = unescape(path.read_text("utf-8"))
-            assert not [line for line in lines if line in text], path
+    for path, text in site.items():
+        assert not [line for line in lines if line in text], path
