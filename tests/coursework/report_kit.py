@@ -6,16 +6,19 @@ import json
 import re
 import time
 from dataclasses import replace
+from functools import cache
+from types import SimpleNamespace
 from unittest.mock import patch
 from uuid import uuid4
 
 from course_kit import TINY, cell_of, run_grade, save_table, set_named, solved
 from PIL import Image
 
+from coursework.authoring.release import student_copy
 from coursework.intake.restore import restore
 from coursework.marks.sheets import iso
 from coursework.notes import Refused
-from coursework.running.batch import Batch, Work
+from coursework.running.batch import Work
 from coursework.running.result import Outcome, Result
 
 
@@ -45,9 +48,15 @@ def paste(notebook, data, question="proof"):
     return notebook
 
 
-def _result(submission, batch):
+@cache
+def _blank(path, content):
+    return student_copy(set_named(str(path)))
+
+
+def _result(submission, problem_set):
+    blank = _blank(problem_set.path, problem_set.path.read_bytes())
     try:
-        restored = restore(submission.read()[0], batch.problem_set, batch.blank)
+        restored = restore(submission.read()[0], problem_set, blank)
     except Refused as refused:
         return Result(refusal=refused.note)
     cells = [
@@ -59,13 +68,13 @@ def _result(submission, batch):
 def report(folder, out, name=TINY, alter=lambda work: None, **chosen):
     """The summary, and grades.csv by student. ``alter`` may change each result."""
 
-    def run(batch, submissions, jobs):
-        works = [Work(each, _result(each, batch)) for each in submissions]
+    def run(submissions, jobs):
+        works = [Work(each, _result(each, set_named(name))) for each in submissions]
         for work in works:
             alter(work)
         return works, 0
 
-    with patch.object(Batch, "run", run):
+    with patch("coursework.grade.Batch", lambda *_: SimpleNamespace(run=run)):
         return run_grade(name, folder, out, isolate=False, **chosen)
 
 

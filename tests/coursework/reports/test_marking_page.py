@@ -41,10 +41,7 @@ def set_with(tmp_path, rubric):
 def grade(tmp_path, folder, out):
     name = set_with(tmp_path, RUBRIC)
     for student, text in ANSWERS.items():
-        notebook = answering(text)
-        if student == "cydharma":
-            paste(notebook, picture("JPEG"))
-        hand_in(folder, f"{student}.ipynb", notebook)
+        hand_in(folder, f"{student}.ipynb", answering(text))
     return lambda **chosen: report(folder, out, name, **chosen)
 
 
@@ -104,7 +101,8 @@ def test_a_whole_round_by_keyboard(page, grade, out):
     assert not Axe().run(page).violations_count
 
 
-def test_remarks_are_reused_and_photos_wait_their_turn(page, grade, out):
+def test_remarks_are_reused_and_photos_wait_their_turn(page, grade, folder, out):
+    hand_in(folder, "cydharma.ipynb", paste(answering("Three."), picture("JPEG")))
     grade()
     fetched = []
     page.on("request", lambda request: fetched.append(request.url))
