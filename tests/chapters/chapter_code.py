@@ -53,7 +53,14 @@ class Chapter:
 
     def cell(self, marker):
         """The source of the one code cell that contains `marker`."""
-        (found,) = [source for source in self._cells if marker in source]
+        return "".join(self._cell(marker)["source"])
+
+    def printed(self, marker):
+        """That cell's stored output, which nbval holds equal to what it prints."""
+        return "".join("".join(o["text"]) for o in self._cell(marker)["outputs"])
+
+    def _cell(self, marker):
+        (found,) = [cell for cell in self._cells if marker in "".join(cell["source"])]
         return found
 
     def __getattr__(self, name):
@@ -71,11 +78,12 @@ class Chapter:
     @cached_property
     def _cells(self):
         cells = json.loads(self._path.read_text(encoding="utf-8"))["cells"]
-        return ["".join(c["source"]) for c in cells if c["cell_type"] == "code"]
+        return [cell for cell in cells if cell["cell_type"] == "code"]
 
     @cached_property
     def _statements(self):
-        return [Statement(s) for cell in self._cells for s in ast.parse(cell).body]
+        sources = ["".join(cell["source"]) for cell in self._cells]
+        return [Statement(s) for source in sources for s in ast.parse(source).body]
 
     def _definition(self, name, before):
         """The last statement before this one that binds `name`, or else the next."""

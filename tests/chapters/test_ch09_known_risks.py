@@ -1,5 +1,7 @@
 """Chapter 9 measures coverage with formulas of its own, and compares five bounds."""
 
+import re
+
 import numpy as np
 import pytest
 from chapter_code import Chapter
@@ -55,8 +57,14 @@ def test_what_is_said_of_the_race(eta):
         assert (held < certificate if percent > 2 else (held > certificate)[:2]).all()
 
 
+def reported(groups):
+    """The first five bounds, their true risks, and the coverage in per cent."""
+    lines = chapter.printed(f"studies(groups={groups})").splitlines()
+    return [np.array(re.findall(r"[\d.]+", line), float) for line in lines]
+
+
 def test_rows_break_the_promise_and_patients_keep_it():
-    by_rows, by_patients = (chapter.studies(g) for g in (None, chapter.patient))
-    assert 0.4 < np.mean(by_rows[0] >= by_rows[1]) < 0.6
-    assert (by_rows[0] < by_rows[1])[:5].any()
-    assert np.mean(by_patients[0] >= by_patients[1]) >= 0.95
+    bounds, risks, [coverage] = reported("None")
+    assert 40 < coverage < 60 and (bounds < risks).any()
+    *_, [coverage] = reported("patient")
+    assert coverage > 95
