@@ -10,7 +10,7 @@ from nbformat import v4
 
 from book.tools import contents
 from book.tools.live.cells import judge
-from book.tools.live.inpage import chapter, printing, requests
+from book.tools.live.inpage import chapter, pictures, printing, requests
 from book.tools.live.inpage.session import Session
 from book.tools.source import notebooks
 
@@ -136,6 +136,27 @@ def test_only_what_is_needed_runs_and_only_once():
     assert run(session, [*sources, "b"]) == ("1\n", None, 1)
     sources[1] = "a = 7"
     assert run(session, [*sources, "b"]) == ("7\n", None, 3)
+
+
+def test_a_plan_is_kept_until_a_cell_changes():
+    planner, cells = chapter.Planner(), as_cells(["a = 1", "b = a", "b"])
+    first_two, _ = planner.steps(cells[:2])
+    assert planner.steps(cells[:1])[0] == first_two[:1]
+    assert planner.steps(cells)[0][:2] == first_two
+    cells[1]["source"] = "b = 2"
+    assert planner.steps(cells)[0][1].needs == {}
+
+
+def test_a_plan_that_had_to_wait_for_matplotlib_is_made_afresh(tmp_path, monkeypatch):
+    module = tmp_path / "late_module.py"
+    module.write_text(f"import {pictures.__name__} as p\nraise p.MatplotlibNeeded")
+    monkeypatch.syspath_prepend(tmp_path)
+    session, sources = Session(), ["a = 1", "b = a + 1", "from late_module import *\nb"]
+    run(session, sources[:1])
+    with pytest.raises(pictures.MatplotlibNeeded):
+        run(session, sources)
+    module.write_text("")
+    assert run(session, sources)[:2] == ("2\n", None)
 
 
 def test_a_name_that_was_edited_away_is_gone():

@@ -24,11 +24,12 @@ def bars(verdicts: list[Verdict], notebook: str) -> list[str]:
         }
         for verdict in verdicts
     ]
+    dependence = chapter.dependence(cells, chapter.Planner())
     return [
         HTML.buttons(verdict, found["needs"])
         if verdict.runs
         else HTML.needs_jupyter(verdict, found["needs"], notebook)
-        for verdict, found in zip(verdicts, chapter.dependence(cells))
+        for verdict, found in zip(verdicts, dependence)
     ]
 
 

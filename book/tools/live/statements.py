@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from nbformat import NotebookNode
 
 from book.tools.live.inpage import pictures
-from book.tools.live.inpage.plan import Step, plan
+from book.tools.live.inpage.plan import Plan, Step
 from book.tools.live.inpage.stored import Entry
 from book.tools.source.notebooks import is_folded
 
@@ -64,11 +64,11 @@ def of_cells(cells: Sequence[NotebookNode]) -> list[Statement]:
         for number, cell in enumerate(cells)
         for index, node in enumerate(ast.parse(cell.source).body)
     ]
-    folded = {i for i, (cell, _, _) in enumerate(places) if is_folded(cells[cell])}
-    steps = plan([[node] for _, _, node in places], folded)
+    plan = Plan()
     found: list[Statement] = []
-    for place, step in zip(places, steps):
-        statement = Statement(*place, step, missing=lacking(step))
+    for number, index, node in places:
+        step = plan.add([node], folded=is_folded(cells[number]))
+        statement = Statement(number, index, node, step, missing=lacking(step))
         for name, need in step.needs.items():
             statement.needs[name] = origin = found[need.cell]
             if name not in origin.stored:

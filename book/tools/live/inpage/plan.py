@@ -8,8 +8,8 @@ the experiment beside it need not run.
 import ast
 import copy
 import importlib
-from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from . import names
 from .names import Effects
@@ -25,6 +25,11 @@ class Step:
     gives: set[str] = field(default_factory=set)
     imports: set[str] = field(default_factory=set)
     definition: str = ""  # the name that it imports or defines, if it is no whole cell
+
+    @cached_property
+    def text(self) -> str:
+        """The statements, without their comments and layout."""
+        return "\n".join(map(ast.dump, self.code))
 
     def with_needs(self) -> list["Step"]:
         """Every step that must run, in order, ending with this one."""
@@ -52,23 +57,27 @@ class Value:
     part_of: str | None = None
 
 
-def plan(cells: Sequence[list[ast.stmt]], folded: Collection[int] = ()) -> list[Step]:
-    """A step for each cell. A `folded` cell that repeats an import changes nothing."""
-    origins: dict[str, Step] = {}  # the step that last set or changed each name
-    values: dict[str, Value] = {}
-    steps = []
-    for index, code in enumerate(cells):
-        step = Step(index, code)
-        reader = CellReader(step, origins, values)
-        for statement in step.code:
+class Plan:
+    """A step for each cell so far. A later cell never changes an earlier step."""
+
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+        self.origins: dict[str, Step] = {}  # the step that last set or changed a name
+        self.values: dict[str, Value] = {}
+
+    def add(self, code: list[ast.stmt], *, folded: bool) -> Step:
+        """Plan the next cell. If it is `folded`, a repeated import changes nothing."""
+        step, origins = Step(len(self.steps), code), self.origins
+        reader = CellReader(step, origins, self.values)
+        for statement in code:
             reader.top_level(statement)
         for name in step.gives:
             origin = reader.definitions.get(name, step)
             repeated = name in origins and origin.imports == origins[name].imports
-            if not (index in folded and values[name].imported and repeated):
+            if not (folded and self.values[name].imported and repeated):
                 origins[name] = origin
-        steps.append(step)
-    return steps
+        self.steps.append(step)
+        return step
 
 
 class CellReader(ast.NodeVisitor):
@@ -127,7 +136,8 @@ class CellReader(ast.NodeVisitor):
                 self.step.gives.add(value.part_of)
 
     def visit(self, node: ast.AST) -> None:
-        self.use(Effects(changes=names.changed_by(node)))
+        if altered := names.changed_by(node):
+            self.use(Effects(changes=altered))
         if not isinstance(node, names.Scope):
             super().visit(node)
             return

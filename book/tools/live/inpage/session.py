@@ -26,7 +26,7 @@ from .printing import Report
 class Result:
     """The values that a step left, and what it made them from."""
 
-    code: list[str]
+    code: str
     inputs: dict[str, "Result"]
     values: dict[str, Any]
 
@@ -44,6 +44,7 @@ class Session:
     def __init__(self) -> None:
         # Every function keeps hold of this one dictionary, as its globals.
         self.namespace: dict[str, Any] = {}
+        self.planner = chapter.Planner()
         self.kept: dict[tuple[int, str], Result] = {}
         self.drawn: dict[int, Drawn] = {}
 
@@ -53,7 +54,7 @@ class Session:
         """Run the last of `cells`. `report` hears of each step and each figure."""
         chapter.remember_lines(cells)
         pictures.restyle()
-        planned, broken = chapter.steps(cells)
+        planned, broken = self.planner.steps(cells)
         *earlier, last = steps = planned[-1].with_needs()
         stale = self.stale(earlier)
         slow = [step for step in stale if not step.definition] + [last]
@@ -115,7 +116,7 @@ class Session:
         for step in steps:
             kept = self.kept.get(_slot(step))
             inputs = {name: self.kept.get(_slot(n)) for name, n in step.needs.items()}
-            same = kept and (kept.code, kept.inputs) == (chapter.code(step), inputs)
+            same = kept and (kept.code, kept.inputs) == (step.text, inputs)
             if not same or any(need in found for need in step.needs.values()):
                 found.append(step)
         return found
@@ -136,7 +137,7 @@ class Session:
                         self.kept.pop(_slot(step.needs[name]), None)
         final = _execute(step, self.namespace)
         values = {k: v for k, v in self.namespace.items() if k in step.gives}
-        self.kept[_slot(step)] = result = Result(chapter.code(step), inputs, values)
+        self.kept[_slot(step)] = result = Result(step.text, inputs, values)
         return result, final
 
 
