@@ -60,7 +60,7 @@ def find() -> str | None:
     return next(filter(None, map(shutil.which, places)), None)
 
 
-def launch(playwright: Playwright) -> Browser:
+def launch(playwright: Playwright, *flags: str) -> Browser:
     """A headless browser that can look up no host but this machine."""
     if find() is None:
         raise SystemExit(HOW_TO_INSTALL)
@@ -69,5 +69,5 @@ def launch(playwright: Playwright) -> Browser:
     )
     even = "--font-render-hinting=none"  # or the shell rounds each letter's width
     return playwright.chromium.launch(
-        executable_path=find(), args=[offline, "--no-proxy-server", even]
+        executable_path=find(), args=[offline, "--no-proxy-server", even, *flags]
     )

@@ -117,18 +117,17 @@
   const others = (figure) => all("figure").filter((f) => f !== figure).map(state).join();
   const title = (figure) => brief(figure.querySelector("figcaption")?.textContent ?? "").slice(0, 40);
 
-  function pixels(figure) {
+  async function digest(image) {
+    const { naturalWidth: width, naturalHeight: height } = image;
+    if (!width) return "";
+    const context = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
+    context.drawImage(image, 0, 0);
+    return new Uint8Array(await crypto.subtle.digest("SHA-1", context.getImageData(0, 0, width, height).data));
+  }
+
+  async function pixels(figure) {
     if (location.protocol === "file:") return sources(figure); // its pixels cannot be read
-    let hash = 0;
-    for (const image of pictures(figure)) {
-      const { naturalWidth: width, naturalHeight: height } = image;
-      if (!width) continue;
-      const context = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
-      context.drawImage(image, 0, 0);
-      const data = new Int32Array(context.getImageData(0, 0, width, height).data.buffer);
-      for (let i = 0; i < data.length; i++) hash = (Math.imul(hash, 31) + (data[i] ^ (data[i] >>> 16))) | 0;
-    }
-    return hash;
+    return (await Promise.all(pictures(figure).map(digest))).join();
   }
 
   function geometry(figure) {
@@ -162,7 +161,7 @@
     return async () => {
       deadline = performance.now() + patience;
       await followed;
-      if (pixels(figure) === before.pixels) kinds.add("dead control");
+      if ((await pixels(figure)) === (await before.pixels)) kinds.add("dead control");
       if (others(figure) !== before.others) kinds.add("shared state");
       const where = `${title(figure)}, ${input.getAttribute("aria-label")} at step ${input.value}`;
       return [...kinds].map((kind) => `${kind}: ${where}`);
@@ -194,59 +193,6 @@
     });
   }
 
-  /** Leave axe all that has a role, a name or a scroll bar, and a sample of the plain text. */
-  function thin(sound) {
-    thinFormulas();
-    const needed = (node) => node.closest(`${NAMING}, figure, table, .live-editor`);
-    for (const math of all("span.math:not(.wide-math)")) if (!needed(math)) math.replaceWith("x");
-    const colours = new Set(); // one word of each colour is enough
-    for (const word of all("pre > span[class]")) {
-      if (colours.has(word.className)) word.remove();
-      colours.add(word.className);
-    }
-    markRepeats(new Set(sound));
-    for (const node of all(":is(p, span, em, strong, code)[data-repeat]").reverse()) {
-      const plain = node.getAttributeNames().every((name) => ["class", "data-repeat"].includes(name));
-      if (plain && !node.childElementCount && !needed(node)) node.remove();
-    }
-  }
-
-  const textLength = (node) => [...node.childNodes].map((child) => (child instanceof Text ? child.data.trim() : "")).join("").length;
-  const paint = new Map(); // for each element, how it is painted on each screen so far
-
-  /** Record how each element is painted on this screen. List the ways, and say if some element shows for the first time. */
-  function notePaint() {
-    const [ways, before] = [new Set(), paint.size];
-    const INK = ["color", "fill", "-webkit-text-fill-color", "font-size", "font-weight", "text-shadow", "text-decoration-line"];
-    const PAPER = ["background-color", "background-image", "opacity", "filter"];
-    const CLEAR = "rgba(0, 0, 0, 0),none,1,none";
-    (function note(parent, under) {
-      for (const node of parent.children) {
-        if (!node.checkVisibility()) continue;
-        const style = getComputedStyle(node);
-        const values = (names) => names.map((name) => style.getPropertyValue(name)).join();
-        const paper = under + values(PAPER).replace(CLEAR, "");
-        // Axe passes no verdict on a single faint character, so that proves nothing of a longer text.
-        const letters = node.matches("input, select, textarea") ? 2 : Math.min(textLength(node), 2);
-        const scrolls = /auto|scroll/.test(style.overflowX) && node.scrollWidth > node.clientWidth;
-        const way = [innerWidth, node.localName, letters && [letters, paper, values(INK)], scrolls && node.tabIndex].join(" ");
-        paint.set(node, [...(paint.get(node) ?? []), way]);
-        ways.add(way);
-        if (!node.matches("mjx-container")) note(node, paper);
-      }
-    })(article, "");
-    return [[...ways], paint.size > before];
-  }
-
-  /** Texts that are painted alike have the same contrast. Axe needs the longest two, or none if those ways are `sound`. */
-  function markRepeats(sound) {
-    const nodes = [...paint.keys()].filter((node) => node.isConnected).map((node) => ({ node, length: textLength(node) }));
-    for (const group of Map.groupBy(nodes, ({ node }) => paint.get(node).join()).values()) {
-      const needed = paint.get(group[0].node).every((way) => sound.has(way)) ? 0 : 2;
-      for (const { node } of group.sort((a, b) => b.length - a.length).slice(needed)) node.dataset.repeat = "";
-    }
-  }
-
   async function settle() {
     await window.MathJax?.startup?.promise;
     await document.fonts.ready;
@@ -255,7 +201,7 @@
   }
 
   window.audit = {
-    article, cells, markup, overlay, watch, watchOther, settle, notePaint, thin, thinFormulas,
+    article, cells, markup, overlay, watch, watchOther, settle, thinFormulas,
     unfold: () => all("details").forEach((node) => (node.open = true)),
     read: () => [...formulas(), ...markup(), ...images(), ...overflow(), ...needlessBoxes(), ...wrappedTables(), ...margins()],
     links: () => [...new Set(all("a[href]", document).map((link) => link.href))],

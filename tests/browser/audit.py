@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import re
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -21,68 +22,93 @@ from .visits import new_tab
 
 MOST_BYTES = 2_500_000
 PALETTE = ["BLUE", "ORANGE", "GREEN", "RED", "PURPLE", "SKY", "GREY", "INK"]
-#: The rules of axe whose verdict on a visible element depends on the screen.
-PAINT_RULES = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
-SCRIPT = Path(__file__).with_name("audit.js").read_text(encoding="utf-8")
-ENGLISH = Path(__file__).with_name("english_left.js").read_text(encoding="utf-8")
+
+
+def script(name):
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+SCRIPT = script("audit.js")
+KINDS = script("audit_kinds.js")
+FEWER_FORMULAS = script("audit_formulas.js")
+ENGLISH = script("english_left.js")
+KEEP_NEW = r"known => audit.keepNewKinds(known.split('\n'))"  # a list is slow to send
 
 
 class Auditor:
-    """Audits one page after another, and keeps one tab for each screen."""
+    """Audits one page after another, and keeps one tab for each screen.
+
+    What a page's own content can break is checked on every page. What pages share is
+    checked until a page that has it is found sound: see audit_kinds.js.
+    """
 
     def __init__(self, browser):
         self.browser = browser
         self.tabs = {}
-        self.sound_paints = set()  # each a text's colour, size, background and so on
+        self.sound_kinds = defaultdict(set)  # for each choice of screens and styles
+        self.sound_cells = defaultdict(set)  # for each tab
 
     def audit(self, folder, base, path, screen, also_on=None, patience=20_000):
         """List the faults of `folder/path`, where `base` is the folder's address.
 
-        The page is loaded once, on `screen`. It is then resized to the screen
-        `also_on`, where its text, layout and contrast are checked again. Pages share
-        their styles, so contrast is checked only for paints that no sound page showed.
-        `patience` is how many milliseconds a slider's next picture may take.
+        The page is loaded once, on `screen`. Its new kinds of element are checked
+        again on the screen `also_on`. `patience` is how many milliseconds a slider's
+        next picture may take.
         """
-        if str(screen) not in self.tabs:
-            self.tabs[str(screen)] = new_tab(self.browser, screen)
-        tab = self.tabs[str(screen)]
-        tab.leave()
-        emulate(tab.page, screen)  # an audit that raised may have left it resized
-        page, faults = tab.page, tab.load(base + path).faults
-        page.evaluate(SCRIPT)
-        page.evaluate("audit.settle()")
+        tab = self.load(base + path, screen)
+        page, faults = tab.page, tab.faults
+        faults += page.evaluate("audit.settle().then(undrawnFaults)")
         if (weight := sum(tab.sizes.values())) >= MOST_BYTES:
             faults.append(f"too heavy: {weight:,} bytes before anything is moved")
-        page.evaluate("audit.unfold(), audit.settle()")
-        faults += page.evaluate("audit.read()")
-        faults += page.evaluate("audit.cells()")
-        faults += audit_cells.faults(page)
-        paints = other_paints = set(page.evaluate("audit.notePaint()")[0])
-        if page.evaluate("document.documentElement.lang") != "en":
-            faults += [f"English left: {text}" for text in page.evaluate(ENGLISH)]
-        faults += broken_links(page.evaluate("audit.links()"), folder, base)
-        faults += missing_frames(page, folder)
-        if also_on:
-            resize(page, also_on)
-            faults += page.evaluate("audit.read()")
-            ways, shows_more = page.evaluate("audit.notePaint()")
-            other_paints = set(ways)
-        known = (paints | other_paints) & self.sound_paints
-        page.evaluate("known => audit.thin(known)", list(known))
-        if also_on:
-            if shows_more:
-                faults += accessibility(page, contrast=not other_paints <= known)
-            elif not other_paints <= known:
-                faults += accessibility(page, only=PAINT_RULES)
-            resize(page, screen)
-        faults += accessibility(page, contrast=not paints <= known)
-        if screen["color_scheme"] == "dark":
-            faults += faint_colours(page)
+        styles = sorted(set(page.evaluate("audit.styleSheets()")))
+        known = self.sound_kinds[str([screen, also_on, styles])]
+        faults += content_faults(page, folder, base)
+
+        cells, known_cells = audit_cells.kinds(page), self.sound_cells[str(screen)]
+        if not cells <= known_cells:
+            faults += audit_cells.edit_one(page)
         faults += move_sliders(page, patience)
         faults += press_other_controls(page)
+
+        kinds = page.evaluate(KEEP_NEW, "\n".join(known))
+        if kinds:
+            faults += shared_faults(page, screen, also_on)
         if not faults:
-            self.sound_paints |= paints | other_paints
+            known.update(kinds)
+            known_cells.update(cells)
         return list(dict.fromkeys(faults))
+
+    def load(self, url, screen):
+        if str(screen) not in self.tabs:
+            self.tabs[str(screen)] = new_tab(self.browser, screen)
+            self.tabs[str(screen)].page.add_init_script(FEWER_FORMULAS)
+        tab = self.tabs[str(screen)]
+        tab.leave()
+        emulate(tab.page, screen)  # the last audit may have left it resized
+        tab.load(url).page.evaluate(SCRIPT + KINDS)
+        return tab
+
+
+def content_faults(page, folder, base):
+    page.evaluate("audit.unfold(), audit.settle()")
+    yield from page.evaluate("[...audit.read(), ...audit.cells()]")
+    if page.evaluate("document.documentElement.lang") != "en":
+        yield from (f"English left: {text}" for text in page.evaluate(ENGLISH))
+    yield from broken_links(page.evaluate("audit.links()"), folder, base)
+    yield from missing_frames(page, folder)
+    yield from audit_cells.faults(page, folder, base)
+
+
+def shared_faults(page, screen, also_on):
+    """Faults of accessibility and colour, and of layout on the screen `also_on`."""
+    page.evaluate("audit.thinFormulas()")
+    yield from accessibility(page)
+    if screen["color_scheme"] == "dark":
+        yield from faint_colours(page)
+    if also_on:
+        resize(page, also_on)
+        yield from page.evaluate("audit.read()")
+        yield from accessibility(page)
 
 
 def emulate(page, screen):
@@ -123,12 +149,12 @@ def axe_script():
     return Axe().axe_script
 
 
-def accessibility(page, within=None, contrast=True, only=None):
+def accessibility(page, within=None):
     """What axe-core finds serious or critical in the book's own content."""
     if not page.evaluate("'axe' in window"):
         page.evaluate(axe_script())
     return page.evaluate(
-        """async ([within, contrast, only]) => {
+        """async (within) => {
             const include = within ?? window.audit?.article ?? "article";
             axe.configure(
                 {rules: [{id: "color-contrast", selector: ":not([data-repeat])"}]});
@@ -136,16 +162,14 @@ def accessibility(page, within=None, contrast=True, only=None):
                 ({impact}) => impact === "minor" || impact === "moderate");
             const rules = Object.fromEntries(
                 lesser.map(({id}) => [id, {enabled: false}]));
-            rules["color-contrast"] = {enabled: contrast};
             const {violations} = await axe.run(
                 {include, exclude: "mjx-math, mjx-assistive-mml"},
-                {...(only ? {runOnly: only} : {rules}),
-                    resultTypes: ["violations"], preload: false});
+                {rules, resultTypes: ["violations"], preload: false});
             return violations
                 .map(({id, nodes}) => `axe: ${id}, ${nodes.length} times, first in `
                     + `${nodes[0].html.slice(0, 160)} ${nodes[0].failureSummary}`);
         }""",
-        [within, contrast, only],
+        within,
     )
 
 
@@ -190,7 +214,8 @@ def move_sliders(page, patience):
     The build has already refused a step that changes nothing, or the figure's size.
     """
     for slider in page.locator("figure.explore input[type=range]").element_handles():
-        at_end = slider.evaluate("s => (s.focus(), s.value === s.max)")
+        at_end = slider.evaluate("s => s.value === s.max")
+        slider.evaluate("s => s.focus({preventScroll: true})")
         finish = slider.evaluate_handle("(s, ms) => audit.watch(s, ms)", patience)
         page.keyboard.press("ArrowLeft" if at_end else "ArrowRight")
         yield from finish.evaluate("finish => finish()")

@@ -10,6 +10,8 @@ from .server import SITE, serve
 from .visits import DESKTOP, NO_FORMULAS, PHONE, new_tab
 
 expect.set_options(timeout=120_000)  # other tests share the machine
+#: A test leaves a page too soon to repay the optimising of its JavaScript.
+NO_OPTIMISER = "--js-flags=--no-opt --no-maglev"
 
 
 def open_browser():
@@ -17,7 +19,7 @@ def open_browser():
     if chromium.find() is None:
         pytest.skip(chromium.HOW_TO_INSTALL)
     with sync_playwright() as playwright:
-        launched = chromium.launch(playwright)
+        launched = chromium.launch(playwright, NO_OPTIMISER)
         yield launched
         launched.close()
 

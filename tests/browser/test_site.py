@@ -25,7 +25,6 @@ PAGES = [
     if path != "index.html" and not path.startswith(("_static/", "slides/"))
     if path.partition("/")[0] not in languages.known()
 ]
-# An edition has the English pages' layout, so it is audited on the narrow screen alone.
 TRANSLATED = [
     f"{code}/{name}.html"
     for code in languages.known()
