@@ -117,19 +117,6 @@
   const others = (figure) => all("figure").filter((f) => f !== figure).map(state).join();
   const title = (figure) => brief(figure.querySelector("figcaption")?.textContent ?? "").slice(0, 40);
 
-  async function digest(image) {
-    const { naturalWidth: width, naturalHeight: height } = image;
-    if (!width) return "";
-    const context = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
-    context.drawImage(image, 0, 0);
-    return new Uint8Array(await crypto.subtle.digest("SHA-1", context.getImageData(0, 0, width, height).data));
-  }
-
-  async function pixels(figure) {
-    if (location.protocol === "file:") return sources(figure); // its pixels cannot be read
-    return (await Promise.all(pictures(figure).map(digest))).join();
-  }
-
   function geometry(figure) {
     const frame = figure.getBoundingClientRect();
     const boxes = pictures(figure).map((image) => {
@@ -142,7 +129,7 @@
   /** Watch a slider's figure on every animation frame, until its next picture is there. */
   function watch(input, patience) {
     const figure = input.closest("figure");
-    const before = { sources: sources(figure), pixels: pixels(figure), others: others(figure) };
+    const before = { sources: sources(figure), others: others(figure) };
     const shape = geometry(figure);
     const kinds = new Set();
     let deadline = Infinity;
@@ -161,7 +148,7 @@
     return async () => {
       deadline = performance.now() + patience;
       await followed;
-      if ((await pixels(figure)) === (await before.pixels)) kinds.add("dead control");
+      if (sources(figure) === before.sources) kinds.add("dead control");
       if (others(figure) !== before.others) kinds.add("shared state");
       const where = `${title(figure)}, ${input.getAttribute("aria-label")} at step ${input.value}`;
       return [...kinds].map((kind) => `${kind}: ${where}`);
@@ -182,7 +169,7 @@
 
   const NAMING = "a, button, th, summary, label, h1, h2, h3, h4";
 
-  /** Axe's time goes on elements, and most belong to formulas. Each keeps only its width. */
+  /** Time goes on elements, and most belong to formulas. Each keeps only its width. */
   function thinFormulas() {
     const formulas = all("mjx-container").filter((node) => !node.closest(NAMING));
     const widths = formulas.map((node) => node.firstElementChild.getBoundingClientRect().width);

@@ -4,7 +4,6 @@ import base64
 import io
 import json
 import re
-from collections import defaultdict
 from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -30,58 +29,64 @@ def script(name):
 
 SCRIPT = script("audit.js")
 KINDS = script("audit_kinds.js")
-FEWER_FORMULAS = script("audit_formulas.js")
+LIGHTEN = script("audit_lighten.js")
 ENGLISH = script("english_left.js")
-KEEP_NEW = r"known => audit.keepNewKinds(known.split('\n'))"  # a list is slow to send
 
 
 class Auditor:
     """Audits one page after another, and keeps one tab for each screen.
 
-    What a page's own content can break is checked on every page. What pages share is
-    checked until a page that has it is found sound: see audit_kinds.js.
+    Pages share their scripts and styles. So a formula is parsed, a kind of cell is
+    edited and a kind of element goes to axe only until a page that has it is sound.
     """
 
     def __init__(self, browser):
         self.browser = browser
         self.tabs = {}
-        self.sound_kinds = defaultdict(set)  # for each choice of screens and styles
-        self.sound_cells = defaultdict(set)  # for each tab
+        self.sound = set()  # formulas, kinds of cell and kinds of element
 
     def audit(self, folder, base, path, screen, also_on=None, patience=20_000):
         """List the faults of `folder/path`, where `base` is the folder's address.
 
-        The page is loaded once, on `screen`. Its new kinds of element are checked
-        again on the screen `also_on`. `patience` is how many milliseconds a slider's
-        next picture may take.
+        The page is loaded once, on `screen`. It is then resized to the screen
+        `also_on`, where its text, layout and accessibility are checked again.
+        `patience` is how many milliseconds a slider's next picture may take.
         """
         tab = self.load(base + path, screen)
         page, faults = tab.page, tab.faults
-        faults += page.evaluate("audit.settle().then(undrawnFaults)")
+        formulas = set(page.evaluate("audit.settle().then(() => undrawn)")) - self.sound
+        faults += page.evaluate("formulaErrors", list(formulas))
         if (weight := sum(tab.sizes.values())) >= MOST_BYTES:
             faults.append(f"too heavy: {weight:,} bytes before anything is moved")
-        styles = sorted(set(page.evaluate("audit.styleSheets()")))
-        known = self.sound_kinds[str([screen, also_on, styles])]
         faults += content_faults(page, folder, base)
-
-        cells, known_cells = audit_cells.kinds(page), self.sound_cells[str(screen)]
-        if not cells <= known_cells:
+        page.evaluate("audit.thinFormulas()")
+        if cells := audit_cells.kinds(page) - self.sound:
             faults += audit_cells.edit_one(page)
         faults += move_sliders(page, patience)
         faults += press_other_controls(page)
 
-        kinds = page.evaluate(KEEP_NEW, "\n".join(known))
-        if kinds:
-            faults += shared_faults(page, screen, also_on)
+        first, second = kinds(page) - self.sound, set()
+        if also_on:
+            resize(page, also_on)
+            faults += page.evaluate("audit.read()")
+            second = kinds(page) - self.sound - first
+        if first or second:
+            page.evaluate("audit.keepOnly", list(first | second))
+        if second:
+            faults += accessibility(page)
+        if first:
+            resize(page, screen)
+            faults += accessibility(page)
+        if first and screen["color_scheme"] == "dark":
+            faults += faint_colours(page)
         if not faults:
-            known.update(kinds)
-            known_cells.update(cells)
+            self.sound |= formulas | cells | first | second
         return list(dict.fromkeys(faults))
 
     def load(self, url, screen):
         if str(screen) not in self.tabs:
             self.tabs[str(screen)] = new_tab(self.browser, screen)
-            self.tabs[str(screen)].page.add_init_script(FEWER_FORMULAS)
+            self.tabs[str(screen)].page.add_init_script(LIGHTEN)
         tab = self.tabs[str(screen)]
         tab.leave()
         emulate(tab.page, screen)  # the last audit may have left it resized
@@ -99,16 +104,8 @@ def content_faults(page, folder, base):
     yield from audit_cells.faults(page, folder, base)
 
 
-def shared_faults(page, screen, also_on):
-    """Faults of accessibility and colour, and of layout on the screen `also_on`."""
-    page.evaluate("audit.thinFormulas()")
-    yield from accessibility(page)
-    if screen["color_scheme"] == "dark":
-        yield from faint_colours(page)
-    if also_on:
-        resize(page, also_on)
-        yield from page.evaluate("audit.read()")
-        yield from accessibility(page)
+def kinds(page):
+    return set(page.evaluate("audit.noteKinds()").splitlines())
 
 
 def emulate(page, screen):
@@ -211,11 +208,12 @@ def missing_frames(page, folder):
 def move_sliders(page, patience):
     """Take one step of every slider by keyboard.
 
-    The build has already refused a step that changes nothing, or the figure's size.
+    The build names a picture after its pixels, and has already refused a step that
+    changes nothing, or the figure's size.
     """
     for slider in page.locator("figure.explore input[type=range]").element_handles():
-        at_end = slider.evaluate("s => s.value === s.max")
         slider.evaluate("s => s.focus({preventScroll: true})")
+        at_end = slider.evaluate("s => s.value === s.max")
         finish = slider.evaluate_handle("(s, ms) => audit.watch(s, ms)", patience)
         page.keyboard.press("ArrowLeft" if at_end else "ArrowRight")
         yield from finish.evaluate("finish => finish()")

@@ -10,12 +10,11 @@ CELLS = """() => [...document.querySelectorAll(".cell:has(.live-bar)")].map((cel
     const bar = cell.querySelector(".live-bar");
     const result = cell.querySelector(".cell_output :is(pre, .explore .panels)");
     const style = result && getComputedStyle(result);
-    const {lang} = document.documentElement;
     return {
         id: bar.dataset.cell,
         needs: JSON.parse(bar.dataset.needs),
         code: cell.querySelector(".cell_input pre").textContent.replace(/\\n$/, ""),
-        kind: [lang, cell.className, bar.className, result?.localName].join(),
+        kind: [cell.className, bar.className, result?.localName].join(),
         grey: style && (style.fontStyle === "italic" || style.opacity < 1),
     };
 })"""
@@ -26,9 +25,10 @@ def kinds(page):
     """The kinds of cell that `edit_one` would check. Scripts treat a kind alike."""
     cells = page.evaluate(CELLS)
     _, users = numpy_users(cells)
-    if page.url.startswith("file:"):  # such a page has no editor
+    if not users or page.url.startswith("file:"):  # which has no editor
         return set()
-    return {cells[i]["kind"] for i in users}
+    language = page.evaluate("document.documentElement.lang")
+    return {f"cells in {language}", *(cells[i]["kind"] for i in users)}
 
 
 def numpy_users(cells):

@@ -1,53 +1,64 @@
-// Sorts an article's elements into kinds. Under the same style sheets, elements of one kind
-// get the same verdict from axe and change alike with the screen, so one stands for them all.
+// Sorts the elements on show into kinds. A kind is all that axe goes by: markup, names and paint.
+// Elements of one kind get the same verdict, on any page and screen, so one stands for them all.
 (() => {
-  const { article } = audit;
-  const INK = ["color", "fill", "-webkit-text-fill-color", "font-size", "font-weight", "text-shadow", "text-decoration-line"];
-  const PAPER = ["background-color", "background-image", "opacity", "filter"];
+  const INK = ["color", "fill", "webkitTextFillColor", "textShadow", "textDecorationLine"];
+  const PAPER = ["backgroundColor", "backgroundImage", "opacity", "filter"];
   const CLEAR = "rgba(0, 0, 0, 0),none,1,none";
-  const VALUE_MATTERS = /^(class|style|role|type|tabindex|lang|scope|aria-(?!label$|valuetext$).*)$/;
+  const VALUE_MATTERS = /^(role|type|tabindex|lang|scope|aria-(?!label$|valuetext$).*)$/;
   const NAMES_OTHERS = /^(for|headers|aria-(labelledby|describedby|controls))$/;
+  const PLAIN = /^(section|div|p|pre|span|em|strong|b|i|code)$/; // markup that means nothing to axe
   // Axe judges the children of these one by one, so any of them can be taken away.
-  const LOOSE = ":is(section, details, div, figure, pre):not([role], [tabindex], .math)";
+  const LOOSE = ":is(section, details, div, figure, pre, dd, li):not([role], [tabindex], .math)";
+
+  const samples = []; // for each screen so far, the longest element of each kind
+  const scrollers = new Set(); // which must keep their contents, to keep scrolling
 
   const ownText = (node) => [...node.childNodes].map((child) => (child instanceof Text ? child.data.trim() : "")).join("");
-  const values = (style, names) => names.map((name) => style.getPropertyValue(name)).join();
 
   /** What axe can tell from an attribute's value. */
-  function gist({ name, value }) {
+  function gist(name, value) {
     const hasText = (id) => Boolean(document.getElementById(id)?.textContent.trim());
     if (NAMES_OTHERS.test(name)) return value.split(" ").map(hasText);
+    if (name === "style") return value.match(/(spacing|line-height)[^;]*/g);
     return VALUE_MATTERS.test(name) ? value : Boolean(value.trim());
   }
 
+  /** An element's tag and attributes, or "" if it is plain. */
   function markup(node) {
-    const attributes = [...node.attributes].filter(({ name }) => !/^(id$|data-)/.test(name));
-    return [node.localName, ...attributes.map((one) => `${one.name}=${gist(one)}`)].join(" ");
+    const names = node.getAttributeNames().filter((name) => !/^(id$|class$|data-)/.test(name));
+    if (!names.length && PLAIN.test(node.localName)) return "";
+    return `<${node.localName} ${names.map((name) => `${name}=${gist(name, node.getAttribute(name))}`)}>`;
   }
 
-  function content(node, style, paper) {
+  /** What gives an element its name, and its place in a list or a line. */
+  function relatives(node) {
+    const parent = node.parentElement;
+    const inText = node.matches("a") && ownText(parent) && getComputedStyle(parent).color;
+    const children = node.matches(LOOSE) ? [] : [...node.children].map((child) => child.localName);
+    return [parent.localName, inText, Boolean(node.textContent.trim()), ...new Set(children)];
+  }
+
+  function paint(node, style, paper) {
     // Axe passes no verdict on a single faint character, so that proves nothing of a longer text.
     const letters = node.matches("input, select, textarea") ? 2 : Math.min(ownText(node).length, 2);
-    if (letters) return [letters, paper, values(style, INK)];
-    const parts = node.matches(LOOSE) ? [] : [...node.children].map((child) => child.localName);
-    return [Boolean(node.textContent.trim()), ...new Set(parts)];
+    if (!letters) return node.matches("img") ? paper : ""; // a filter changes a picture's colours
+    const large = parseFloat(style.fontSize) >= (style.fontWeight >= 700 ? 19 : 24); // may be fainter
+    return [letters, large, paper, ...INK.map((name) => style[name])];
   }
 
-  const scrolls = (node) => /auto|scroll/.test(getComputedStyle(node).overflowX) && node.scrollWidth > node.clientWidth;
-
-  /** Yield each element with its kind: its markup, that of all around it, and its paint. */
-  function* classify(parent, around, under) {
+  function classify(parent, around, under, found) {
     for (const node of parent.children) {
-      if (node.matches("mjx-container")) continue;
+      if (node.matches("mjx-container") || !node.checkVisibility()) continue;
       const style = getComputedStyle(node);
-      const paper = under + values(style, PAPER).replace(CLEAR, "");
-      const path = node.matches("section:not([role])") ? around : `${around} > ${markup(node)}`;
-      const linkInText = node.matches("a") && Boolean(ownText(parent));
-      // A coloured word of code looks the same in every listing.
-      const place = node.matches("pre > span") ? markup(node) : path;
-      yield { node, kind: [place, linkInText, scrolls(node), ...content(node, style, paper)].join("|") };
-      yield* classify(node, path, paper);
+      const paper = under + PAPER.map((name) => style[name]).join().replace(CLEAR, "");
+      const own = markup(node);
+      const scrolls = /auto|scroll/.test(style.overflowX) && node.scrollWidth > node.clientWidth;
+      if (scrolls) scrollers.add(node);
+      const kind = [around, own, own && relatives(node), scrolls, paint(node, style, paper)].join("|");
+      if (!found.has(kind) || ownText(node).length > ownText(found.get(kind)).length) found.set(kind, node);
+      classify(node, around + own, paper, found);
     }
+    return found;
   }
 
   /** Yield each block that holds none of the `needed` elements. */
@@ -55,27 +66,23 @@
     for (const block of parent.children) {
       if (!needed.some((node) => block.contains(node))) {
         if (!block.matches("summary")) yield block;
-      } else if (block.matches(LOOSE) && !scrolls(block)) {
+      } else if (block.matches(LOOSE) && !scrollers.has(block)) {
         yield* spareBlocks(block, needed);
       }
     }
   }
 
-  /** Keep the longest element of each kind that is not `known`, and little else. List those kinds. */
-  audit.keepNewKinds = (known) => {
-    const elements = [...classify(article, "", "")];
-    const groups = Map.groupBy(elements, ({ kind }) => kind);
-    for (const kind of known) groups.delete(kind);
-    const longer = (a, b) => (ownText(b.node).length > ownText(a.node).length ? b : a);
-    const samples = [...groups.values()].map((group) => group.reduce(longer).node);
-    const needed = [...samples, ...article.querySelectorAll("style")];
-    for (const block of [...spareBlocks(article, needed)]) block.remove();
-    for (const { node } of elements) node.dataset.repeat = ""; // axe skips its contrast
-    for (const node of samples) delete node.dataset.repeat;
-    return [...groups.keys()];
+  /** List the kinds that this screen shows. */
+  audit.noteKinds = () => {
+    samples.push(classify(audit.article, "", "", new Map()));
+    return [...samples.at(-1).keys()].join("\n"); // a long list is slow to send
   };
 
-  audit.styleSheets = () =>
-    [...document.querySelectorAll("link[rel=stylesheet], style:not([id^=MJX])")]
-      .map((sheet) => sheet.href?.split("/").pop() ?? sheet.textContent);
+  /** Leave axe an element of each of these kinds, and little else. */
+  audit.keepOnly = (kinds) => {
+    const kept = kinds.flatMap((kind) => samples.flatMap((found) => found.get(kind) ?? []));
+    const styles = audit.article.querySelectorAll("style");
+    for (const block of [...spareBlocks(audit.article, [...kept, ...styles])]) block.remove();
+    for (const node of audit.article.querySelectorAll("*")) node.toggleAttribute("data-repeat", !kept.includes(node));
+  };
 })();

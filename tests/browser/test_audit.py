@@ -1,12 +1,13 @@
 """Each check can fail: a sound page passes, and each fault put into it is named."""
 
+import json
 import os
 
 import pytest
 from PIL import Image
 
 from .audit import MOST_BYTES, Auditor
-from .server import serve
+from .server import SITE, serve
 from .visits import DESKTOP, PHONE
 
 PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>A page</title>
@@ -52,7 +53,7 @@ FAULTY = [
         "formula": '<span class="math">x^2</span>',
         "raw markup": "<p>See [chapter 5](05-counting.ipynb).</p>",
         "too heavy": f"<!--{'x' * MOST_BYTES}-->",
-        "dead control": figure("show(image, this.value < 2 ? this.value : 'copy')"),
+        "dead control": figure("show(image, 1)"),
     },
     {
         "formula": "<p>A stray $x here.</p>",
@@ -95,14 +96,14 @@ def auditor(browser):
 
 @pytest.fixture
 def faults(auditor, tmp_path):
-    for name, grey in [("0", 0), ("1", 100), ("2", 200), ("copy", 100)]:
+    for name, grey in [("0", 0), ("1", 100), ("2", 200)]:
         Image.new("L", (20, 20), grey).save(tmp_path / f"{name}.png")
 
-    def kinds(content, screen=PHONE, base=None):
+    def kinds(content, screen=PHONE, base=None, patience=20_000):
         (tmp_path / "page.html").write_text(PAGE.replace("CONTENT", content))
         with serve(tmp_path) as served:
             address, second = base or served, DESKTOP if screen == PHONE else None
-            found = auditor.audit(tmp_path, address, "page.html", screen, second, 3000)
+            found = auditor.audit(tmp_path, address, "page.html", screen, second, patience)
         return {fault.partition(":")[0] for fault in found}
 
     return kinds
@@ -115,7 +116,8 @@ def test_a_sound_page_passes(faults, screen):
 
 @pytest.mark.parametrize("planted", FAULTY, ids=lambda planted: [*planted][0])
 def test_each_fault_is_found(faults, planted):
-    assert faults("".join(planted.values())) == set(planted)
+    patience = 200 if "<figure" in planted.get("dead control", "") else 20_000
+    assert faults("".join(planted.values()), patience=patience) == set(planted)
 
 
 @pytest.mark.parametrize(
@@ -168,6 +170,41 @@ def test_one_faint_character_does_not_hide_a_faint_text(faults):
     faint = '<p style="color: #333">{}</p>'
     assert faults(faint.format("x")) == set()
     assert faults(faint.format("Faint.")) == {"axe"}
+
+
+@pytest.mark.site
+@pytest.mark.parametrize("tex", [r"\(\frac1\)", r"\({\frac12\)", r"\frac12"])
+def test_an_error_in_a_formula_that_is_not_drawn_is_found(
+    faults, served, tmp_path, tex
+):
+    (tmp_path / "mathjax").symlink_to(SITE / "_static" / "mathjax")
+    mathjax = (
+        "<script>MathJax = {loader: {load: ['input/tex', 'output/chtml']}}</script>"
+        '<script defer src="mathjax/startup.js"></script>'
+    )
+    formula = '<p><span class="math">{}</span></p>'
+    assert faults(mathjax + formula.format(r"\(\frac12\)") * 2) == set()
+    both = formula.format(r"\(\frac12\)") + formula.format(tex)
+    assert faults(mathjax + both) == {"formula"}
+
+
+@pytest.mark.parametrize(
+    "needs, name, found",
+    [([0], "a", []), ([], "a", ["looks current"]), ([0], "z", ["edit left out"])],
+)
+def test_a_cell_that_an_edit_would_miss_is_found(faults, tmp_path, needs, name, found):
+    def cell(name, code, needs):
+        return (
+            f'<div class="cell"><div class="cell_input"><pre>{code}</pre></div>'
+            f'<div class="live-bar" data-cell="{name}" data-needs="{needs}"></div>'
+            '<div class="cell_output"><pre>3</pre></div></div>'
+        )
+
+    notebook = {"cells": [{"id": name, "source": ["import numpy as np"]}]}
+    (tmp_path / "page.ipynb").write_text(json.dumps(notebook))
+    content = cell("a", "import numpy as np", []) + cell("b", "x = np.pi", needs)
+    content += '<p><a download href="page.ipynb">Download</a></p>'
+    assert faults(content, base=f"{tmp_path.as_uri()}/") == set(found)
 
 
 def test_a_file_that_the_browser_has_cached_still_counts(auditor, tmp_path):

@@ -30,13 +30,8 @@ TRANSLATED = [
     for code in languages.known()
     for name in [*languages.translated_pages(), "book/glossary", "search"]
 ]
-# One page of each kind: the front page, a chapter, a form and the search page.
-TEMPLATES = [
-    FRONT,
-    "notebooks/02-stumps.html",
-    "book/your-table.html",
-    "search.html",
-]
+# One page of each kind. test_a_chapter_works_from_a_file_with_a_mouse has the other.
+TEMPLATES = [FRONT, "book/your-table.html", "search.html"]
 
 
 @pytest.fixture(scope="module")
@@ -49,15 +44,9 @@ def test_every_page_of_the_contents_is_among_the_pages(served):
     assert listed | {FRONT, "search.html"} <= set(PAGES)
 
 
-@pytest.mark.parametrize("path", PAGES)
+@pytest.mark.parametrize("path", PAGES + TRANSLATED)
 def test_page(auditor, served, path):
     faults = auditor.audit(SITE, served, path, PHONE, also_on=DESKTOP)
-    assert not faults, "\n".join(faults)
-
-
-@pytest.mark.parametrize("path", TRANSLATED)
-def test_translated_page(auditor, served, path):
-    faults = auditor.audit(SITE, served, path, PHONE)
     assert not faults, "\n".join(faults)
 
 
@@ -67,12 +56,9 @@ def test_template_with_a_mouse(auditor, served, path):
     assert not faults, "\n".join(faults)
 
 
-def test_formulas_and_sliders_work_from_a_file(auditor, served):
-    texts = {path: (SITE / path).read_text(encoding="utf-8") for path in PAGES}
-    needed = ['<figure class="explore"', 'class="math ']
-    fitting = [path for path in PAGES if all(part in texts[path] for part in needed)]
-    shortest = min(fitting, key=lambda path: len(texts[path]))
-    faults = auditor.audit(SITE, f"{SITE.as_uri()}/", shortest, DESKTOP)
+def test_a_chapter_works_from_a_file_with_a_mouse(auditor, served):
+    chapter = "notebooks/02-stumps.html"  # it has formulas and both kinds of figure
+    faults = auditor.audit(SITE, f"{SITE.as_uri()}/", chapter, DESKTOP)
     assert not faults, "\n".join(faults)
 
 
