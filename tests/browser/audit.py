@@ -16,8 +16,8 @@ from radlib import plots
 
 from . import audit_cells
 from .visits import DESKTOP as DESKTOP
+from .visits import LIGHT, new_tab
 from .visits import PHONE as PHONE
-from .visits import new_tab
 
 MOST_BYTES = 2_500_000
 PALETTE = ["BLUE", "ORANGE", "GREEN", "RED", "PURPLE", "SKY", "GREY", "INK"]
@@ -29,7 +29,6 @@ def script(name):
 
 SCRIPT = script("audit.js")
 KINDS = script("audit_kinds.js")
-LIGHTEN = script("audit_lighten.js")
 ENGLISH = script("english_left.js")
 
 
@@ -85,8 +84,7 @@ class Auditor:
 
     def load(self, url, screen):
         if str(screen) not in self.tabs:
-            self.tabs[str(screen)] = new_tab(self.browser, screen)
-            self.tabs[str(screen)].page.add_init_script(LIGHTEN)
+            self.tabs[str(screen)] = new_tab(self.browser, screen | LIGHT)
         tab = self.tabs[str(screen)]
         tab.leave()
         emulate(tab.page, screen)  # the last audit may have left it resized

@@ -7,11 +7,13 @@ from book.tools import chromium
 from book.tools.live.runtime import FOLDER
 
 from .server import SITE, serve
-from .visits import DESKTOP, NO_FORMULAS, PHONE, new_tab
+from .visits import DESKTOP, LIGHT, NO_FORMULAS, PHONE, new_tab
 
 expect.set_options(timeout=120_000)  # other tests share the machine
 #: A test leaves a page too soon to repay the optimising of its JavaScript.
 NO_OPTIMISER = "--js-flags=--no-opt --no-maglev"
+#: How many of a page's formulas `read` has typeset.
+FORMULAS = {"all": {}, "some": LIGHT, "none": LIGHT | NO_FORMULAS}
 
 
 def open_browser():
@@ -81,8 +83,8 @@ def load(browser, idle_tabs):
 def read(load, served):
     """Open a page of the site. A finger gets a phone in dark mode."""
 
-    def open_page(path, hand="mouse", base=served, formulas=True):
+    def open_page(path, hand="mouse", base=served, formulas="some"):
         screen = PHONE if hand == "finger" else DESKTOP
-        return load(base + path, screen if formulas else screen | NO_FORMULAS)
+        return load(base + path, screen | FORMULAS[formulas])
 
     return open_page

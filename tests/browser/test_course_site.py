@@ -1,4 +1,4 @@
-"""`make book CHAPTERS=2,5 TITLE=...`: a site of those chapters alone."""
+"""`make book CHAPTERS=2,16 TITLE=...`: a site of those chapters alone."""
 
 import re
 import zipfile
@@ -13,18 +13,20 @@ from book.tools import build, pdf
 from book.tools.site import downloads
 
 from .audit import broken_links
-from .visits import DESKTOP, visit
+from .visits import DESKTOP, LIGHT, visit
 
 pytestmark = pytest.mark.site
 
 TITLE = "CS <b>229</b> & *more* $5"
-KEPT = {"02-stumps", "05-counting"}
+KEPT = {"02-stumps", "16-limits"}
+#: These take long to print, and hold only the formulas, tables and links of other pages.
+NOT_PRINTED = {"book/summary", "book/notation"}
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("BOOK_CHAPTERS", "2,5")
+        patch.setenv("BOOK_CHAPTERS", "2,16")
         patch.setenv("BOOK_TITLE", TITLE)
         yield build.build(tmp_path_factory.mktemp("course"))
 
@@ -40,7 +42,7 @@ def test_it_holds_the_chosen_chapters_alone(site):
     assert chapters(bundle.namelist()) == KEPT
     teaching = (site / "book" / "teaching.html").read_text("utf-8")
     assert chapters(re.findall(r'href="\.\./slides/[^"]+', teaching)) == KEPT
-    assert b"](04-" not in bundle.read("fitting-noise/05-counting.ipynb")
+    assert b"](04-" not in bundle.read("fitting-noise/16-limits.ipynb")
 
 
 def test_no_link_is_broken(site):
@@ -53,13 +55,13 @@ def test_no_link_is_broken(site):
 
 
 def test_chapters_keep_their_numbers_and_the_title_stays_text(site, browser):
-    page = visit(browser, (site / "book/intro.html").as_uri(), DESKTOP).page
+    page = visit(browser, (site / "book/intro.html").as_uri(), DESKTOP | LIGHT).page
     expect(page.locator("article h1")).to_contain_text(TITLE)
     expect(page.locator(".logo__title")).to_have_text(TITLE)
-    page.locator(".bd-sidebar-primary").get_by_role("link", name="5. Counting").click()
-    expect(page.locator("article h1 .section-number")).to_have_text("5. ")
-    expect(page.locator("#thm-massart")).to_contain_text(re.compile(r"\w 5\.\d"))
-    expect(page.locator(".exercise").first).to_contain_text("Exercise 5.1")
+    page.locator(".bd-sidebar-primary").get_by_role("link", name="16. ").click()
+    expect(page.locator("article h1 .section-number")).to_have_text("16. ")
+    expect(page.locator(".proof.theorem").first).to_contain_text(re.compile(r"\w 16\.\d"))
+    expect(page.locator(".exercise").first).to_contain_text("Exercise 16.1")
     assert page.title().endswith(TITLE)
     page.get_by_role("link", name="Slides").click()
     expect(page.locator(".cover")).to_contain_text(TITLE)
@@ -72,6 +74,7 @@ def book(site, browser):
     page, file = browser.new_page(), site.parent / "course.pdf"
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(pdf, "SITE", site)
+        patch.setattr(pdf, "SCREEN_ONLY", pdf.SCREEN_ONLY | NOT_PRINTED)
         pdf.write(page, file)
     page.close()
     return PdfReader(file)
@@ -80,7 +83,7 @@ def book(site, browser):
 def test_its_pdf_has_the_title_and_those_chapters(book):
     cover, listing = (page.extract_text() for page in book.pages[:2])
     assert TITLE in " ".join(cover.split())
-    assert re.findall(r"^(\d+)\. ", listing, re.MULTILINE) == ["2", "5"]
+    assert re.findall(r"^(\d+)\. ", listing, re.MULTILINE) == ["2", "16"]
 
 
 def squeezed(text):

@@ -27,7 +27,7 @@ def language(request):
 
 @pytest.fixture
 def opened(read):
-    def open_page(address, hand="finger", formulas=True):
+    def open_page(address, hand="finger", formulas="some"):
         page = read(address, hand, formulas=formulas)
         page.evaluate("window.MathJax?.startup?.promise")
         return page
@@ -42,14 +42,15 @@ def test_a_page_says_its_language_and_who_translated_it(served, language, name):
     assert re.search(f'class="translated-by">[^<]*{SCRIPT.pattern}', html)
 
 
-def test_the_switch_keeps_the_readers_place_inside_a_proof(opened, language):
+def test_the_switch_keeps_the_readers_place_inside_a_proof(opened):
     page = opened(f"{CHAPTER.name}.html")
     paragraph = page.locator("#thm-basic-proof > p").nth(2)
     page.locator("#thm-basic-proof > summary").tap()
     paragraph.evaluate(
         "p => scrollBy({top: p.getBoundingClientRect().top - 60, behavior: 'instant'})"
     )
-    for code, name in [(f"{language.code}/", language.name), ("", "EN")]:
+    editions = [(f"{one.code}/", one.name) for one in languages.known().values()]
+    for code, name in [*editions, ("", "EN")]:
         page.locator("nav.languages").get_by_text(name).tap()
         page.wait_for_url(f"**/sub-path/{code}{CHAPTER.name}.html")
         page.evaluate("MathJax.startup.promise")
@@ -71,7 +72,7 @@ def test_every_english_address_is_in_the_edition(language):
 
 
 def test_a_link_to_an_untranslated_chapter_says_so(opened, language, served):
-    page = opened(f"{language.code}/book/intro.html", formulas=False)
+    page = opened(f"{language.code}/book/intro.html", formulas="none")
     link = page.locator("article p a[href*='05-counting']").first
     expect(link.locator("+ .in-english")).to_contain_text(SCRIPT)
     link.tap()
@@ -79,7 +80,7 @@ def test_a_link_to_an_untranslated_chapter_says_so(opened, language, served):
 
 
 def test_questions_run_and_the_download_work_in_an_edition(opened, language, served):
-    page = opened(f"{language.code}/{CHAPTER.name}.html", "mouse", formulas=False)
+    page = opened(f"{language.code}/{CHAPTER.name}.html", "mouse", formulas="none")
     question = next(
         q for q in questions.of_chapter(CHAPTER.path) if isinstance(q, ask.Number)
     )

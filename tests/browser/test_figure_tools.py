@@ -31,7 +31,7 @@ def saved(page, figure, hand):
 
 @pytest.mark.parametrize("hand", HANDS)
 def test_a_figure_is_enlarged_saved_and_linked_to(read, hand):
-    page = read(f"{CHAPTER}#figure-4-1", hand, formulas=hand == "finger")
+    page = read(f"{CHAPTER}#figure-4-1", hand, formulas="some" if hand == "finger" else "none")
     figure = page.locator("#figure-4-1")
     image, slider = figure.locator("img").first, figure.locator("input").first
     small, first = image.bounding_box()["width"], image.evaluate("image => image.src")
@@ -76,7 +76,7 @@ def test_a_figure_is_enlarged_saved_and_linked_to(read, hand):
 
 
 def test_from_a_file_save_offers_the_pictures_themselves(read):
-    page = read("book/intro.html", base=f"{SITE.as_uri()}/", formulas=False)
+    page = read("book/intro.html", base=f"{SITE.as_uri()}/", formulas="none")
     figure = page.locator("figure.explore").first
     tool(figure, "Save").click()
     source = figure.locator("img").first.evaluate("image => image.src")

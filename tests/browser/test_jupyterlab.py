@@ -91,7 +91,8 @@ def opened(browser, address):
     page.set_default_timeout(PATIENCE)
     page.wait_for_function(
         f"window.{NOTEBOOK.replace('.', '?.')}?.sessionContext?.session?.kernel"
-        "?.status === 'idle'"
+        "?.status === 'idle'",
+        polling=250,  # or it asks for a new frame 60 times a second
     )
     yield page
     page.context.close()

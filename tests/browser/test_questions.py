@@ -10,7 +10,7 @@ from book.tools.site import question_html
 from radlib import ask
 
 from .live_kit import opened
-from .visits import DESKTOP
+from .visits import DESKTOP, LIGHT
 
 pytestmark = pytest.mark.site
 
@@ -25,7 +25,7 @@ RIGHT = [option.right for option in CHOICE.options]
 @pytest.fixture(scope="module")
 def page(browser, served):
     """One page, for the tests that mind neither earlier answers nor later ones."""
-    with opened(browser, served + PAGE, DESKTOP) as seen:
+    with opened(browser, served + PAGE, DESKTOP | LIGHT) as seen:
         yield seen.page
 
 
@@ -45,7 +45,7 @@ def type_in(page, text):
 @pytest.mark.parametrize("hand", ["mouse", "keyboard", "finger"])
 def test_a_choice_is_marked(page, read, hand):
     if hand == "finger":
-        page = read(PAGE, hand, formulas=False)
+        page = read(PAGE, hand, formulas="none")
     for right, verdict in [(False, "Not quite."), (True, "Right.")]:
         option = options(page, CHOICE).nth(RIGHT.index(right))
         if hand == "keyboard":
@@ -72,7 +72,7 @@ def test_the_page_reads_a_number_as_jupyter_does(page):
 
 
 def test_answers_and_a_hidden_guess_survive_a_reload_until_they_are_cleared(read):
-    page, second = read(PAGE, formulas=False), NUMBER.public[1]
+    page, second = read(PAGE, formulas="none"), NUMBER.public[1]
     options(page, GUESS).nth([o.right for o in GUESS.options].index(True)).click()
     expect(reply(page, GUESS)).to_contain_text("Your guess is kept")
     expect(reply(page, GUESS)).not_to_contain_text("Right.")
@@ -93,7 +93,7 @@ def test_answers_and_a_hidden_guess_survive_a_reload_until_they_are_cleared(read
 
 
 def test_answers_that_format_2_saved_still_open(read):
-    page, second = read(PAGE, formulas=False), NUMBER.public[1]
+    page, second = read(PAGE, formulas="none"), NUMBER.public[1]
     typed = {"variant": 1, "typed": second.written(second.answer), "checked": True}
     stored = {
         f"fitting-noise:question:{question.label}:8d7f6531": json.dumps(state)

@@ -17,7 +17,8 @@ def top(locator):
 
 
 def test_a_link_lands_on_a_fold_opens_it_and_marks_it(read):
-    page = read("notebooks/04-uniform-law.html#thm-zero-one-proof", "finger")
+    address = "notebooks/04-uniform-law.html#thm-zero-one-proof"
+    page = read(address, "finger", formulas="all")
     page.evaluate(SETTLED)
     proof = page.locator("#thm-zero-one-proof")
     expect(proof.locator("p").first).to_be_visible()
@@ -77,7 +78,7 @@ def test_the_drawer_closes_after_a_choice_and_back_to_top_covers_nothing(read):
 
 
 def test_exactly_the_boxes_that_are_cut_say_that_they_scroll(read):
-    page = read("book/notation.html", "finger")
+    page = read("book/notation.html", "finger", formulas="all")
     page.evaluate(SETTLED)
     boxes = page.locator("div.math, .pst-scrollable-table-container").evaluate_all(
         """boxes => boxes.map(box => [

@@ -11,7 +11,7 @@ from book.tools.source import markup, notebooks
 from book.tools.translation import languages
 
 from .server import SITE
-from .visits import HANDS, press
+from .visits import DESKTOP, HANDS, press, visit
 
 pytestmark = pytest.mark.site
 
@@ -32,6 +32,15 @@ FIRST_RESULTS = """all => Promise.all(all.map(async ([query, places, most]) => {
 }))"""
 
 
+@pytest.fixture(scope="module")
+def page(browser, served):
+    """One search page, for the tests that only ask."""
+    seen = visit(browser, f"{served}search.html", DESKTOP)
+    yield seen.page
+    seen.page.context.close()
+    assert seen.faults == []
+
+
 def ask(page, query):
     """The addresses of the results."""
     field = page.locator(".bd-search-container input")
@@ -45,7 +54,7 @@ def ask(page, query):
 
 @pytest.mark.parametrize("hand", HANDS)
 def test_a_search_leads_to_the_passage(read, hand):
-    page = read("book/intro.html", hand, formulas=hand == "finger")
+    page = read("book/intro.html", hand, formulas="some" if hand == "finger" else "none")
     if hand == "keyboard":
         page.keyboard.press("ControlOrMeta+k")
     else:
@@ -63,8 +72,7 @@ def test_a_search_leads_to_the_passage(read, hand):
     expect(page.locator(":target")).to_be_in_viewport()
 
 
-def test_the_right_passage_comes_first(read):
-    page = read("search.html")
+def test_the_right_passage_comes_first(page):
     for query in ["McDiarmid's inequality", "McDiarmid’s inequality", "mcdiarmid"]:
         assert re.search("background.html#.*mcdiarmid", ask(page, query)[0])
     for name in ["Figure 1.1", "Figure 11.1"]:
@@ -77,8 +85,7 @@ def test_the_right_passage_comes_first(read):
     assert ask(page, "Ｔｈｅｏｒｅｍ　４．２") == ask(page, "Theorem 4.2")
 
 
-def test_american_spellings_find_the_same(read):
-    page = read("search.html")
+def test_american_spellings_find_the_same(page):
     for american, british in [
         ("symmetrization", "symmetrisation"),
         ("generalize", "generalise"),
@@ -93,7 +100,7 @@ def test_american_spellings_find_the_same(read):
 
 
 def test_excerpts_are_readable_and_there_are_more(read):
-    page = read("search.html?q=supremum")
+    page = read("search.html?q=supremum", formulas="none")
     excerpts = page.locator("#search-results li p")
     expect(excerpts).to_have_count(10)
     page.get_by_role("button", name="Show more").click()
@@ -103,8 +110,7 @@ def test_excerpts_are_readable_and_there_are_more(read):
     assert len(marked) >= 15 and all("suprem" in word.lower() for word in marked)
 
 
-def test_a_miss_says_so_and_a_query_stays_text(read):
-    page = read("search.html")
+def test_a_miss_says_so_and_a_query_stays_text(page):
     for query in ["xylophone", "<b>giraffe</b>", "Theorem 99.9", "(((", "\\"]:
         assert ask(page, query) == []
         expect(page.locator(".search-summary")).to_contain_text("Nothing matches")
@@ -138,13 +144,14 @@ def numbered_results(language):
 
 
 @pytest.mark.parametrize("language", KINDS)
-def test_every_term_and_numbered_result_comes_first(read, served, language):
+def test_every_term_and_numbered_result_comes_first(read, language):
     folder = "" if language == "en" else f"{language}/"
-    page = read(f"{folder}search.html")
+    files = f"{SITE.as_uri()}/"  # which spares hundreds of requests
+    page = read(f"{folder}search.html", base=files, formulas="none")
 
     def address(place):
         translated = place.partition(".")[0] in languages.translated_pages()
-        return served + folder * translated + place
+        return files + folder * translated + place
 
     # Two entries can share a term, and a heading can have it as its title.
     searches = [
@@ -170,8 +177,8 @@ def test_every_term_and_numbered_result_comes_first(read, served, language):
     ],
     ids=["ja", "zh"],
 )
-def test_an_edition_opened_from_a_file_finds_and_marks_words(read, language, queries):
-    page = read(f"{language}/search.html", base=f"{SITE.as_uri()}/")
+def test_an_edition_finds_and_marks_words(read, language, queries):
+    page = read(f"{language}/search.html", formulas="none")
     for query in queries.split("|"):
         assert [url for url in ask(page, query) if not url.startswith("../")], query
         marked = "".join(page.locator("#search-results mark").all_inner_texts())

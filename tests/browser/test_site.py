@@ -62,25 +62,21 @@ def test_a_chapter_works_from_a_file_with_a_mouse(auditor, served):
     assert not faults, "\n".join(faults)
 
 
-def test_the_address_of_the_site_opens_the_front_page(read, base):
-    page = read("index.html", base=base, formulas=False)
-    page.wait_for_url(base + FRONT)
-    expect(page.locator("html")).to_have_attribute("data-theme", "light")
-
-
-def test_the_theme_follows_the_phone_and_the_menu_opens(read, base):
-    phone = read(FRONT, "finger", base, formulas=False)
+def test_the_sites_address_opens_the_front_page_and_its_menu_opens(read, base):
+    phone = read("index.html", "finger", base, formulas="none")
+    phone.wait_for_url(base + FRONT)
     expect(phone.locator("html")).to_have_attribute("data-theme", "dark")
     link = phone.locator(".bd-sidebar-primary a[href*='notebooks/01-']")
     expect(link).not_to_be_in_viewport()
     phone.locator(".primary-toggle:visible").tap()
     expect(link).to_be_in_viewport()
     link.tap()
-    phone.wait_for_url(re.compile("notebooks/01-"))
+    phone.wait_for_url(re.compile("notebooks/01-"), wait_until="commit")
 
 
-def test_a_downloaded_chapter_knows_where_the_wheel_is(read, served):
-    page = read("notebooks/01-definition.html", formulas=False)
+def test_a_chapter_is_light_on_a_desktop_and_its_download_knows_the_site(read, served):
+    page = read("notebooks/01-definition.html", formulas="none")
+    expect(page.locator("html")).to_have_attribute("data-theme", "light")
     with page.expect_download() as saved:
         page.get_by_role("link", name="Download notebook").click()
     setup = nbformat.read(saved.value.path(), as_version=4).cells[0].source

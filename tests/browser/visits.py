@@ -1,6 +1,7 @@
 """Open pages in Chromium, and record what goes wrong while they load and run."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from playwright.sync_api import Page
@@ -18,6 +19,9 @@ NO_FORMULAS = {"formulas": False}
 REPLACE_FORMULAS = """document.addEventListener("readystatechange", () => {
     for (const math of document.querySelectorAll(".math")) math.textContent = "x";
 }, {once: true})"""
+#: Or add this, to draw only some of the formulas and colour only some of the code.
+LIGHT = {"light": True}
+LIGHTEN = Path(__file__).with_name("lighten.js")
 HANDS = ["mouse", "finger", "keyboard"]
 SETTLED = """async () => {
     await MathJax.startup.promise;
@@ -81,9 +85,12 @@ class Visit:
 def new_tab(browser, screen):
     options = dict(screen)
     formulas = options.pop("formulas", True)
+    light = options.pop("light", False)
     page = browser.new_context(**options).new_page()
     if not formulas:
         page.add_init_script(REPLACE_FORMULAS)
+    if light:
+        page.add_init_script(path=LIGHTEN)
     page.set_default_timeout(120_000)  # other tests share the machine
     return Visit(page)
 

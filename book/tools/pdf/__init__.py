@@ -1,6 +1,7 @@
 """Print the built website's pages, and join them into one PDF."""
 
 import io
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
@@ -19,6 +20,10 @@ HTML = templates.Macros("pdf.html")
 SITE = ROOT / "_build" / "html"
 SIDE = "22mm"
 SCREEN_ONLY = {"book/your-table"}
+#: A section's id and its heading, which may follow the section's other anchors.
+HEADING = re.compile(
+    r'<section[^>]* id="([^"]+)">\s*(?:<span[^>]*></span>)*(<h[12]\b.*?</h[12]>)', re.S
+)
 PREPARE = Path(__file__).with_name("prepare.js").read_text(encoding="utf-8")
 
 
@@ -49,11 +54,10 @@ def order() -> list[tuple[str, str]]:
 
 def headings_of(name: str) -> list[tuple[str, str]]:
     """Return the anchor and text of a page's title, and of each of its sections."""
-    html = BeautifulSoup((SITE / f"{name}.html").read_text("utf-8"), "html.parser")
+    html = (SITE / f"{name}.html").read_text("utf-8")
     return [
-        (str(section["id"]), plain_text.of_html(heading))
-        for section in html.select("article section")
-        if (heading := section.find(["h1", "h2"], recursive=False))
+        (anchor, plain_text.of_html(BeautifulSoup(heading, "html.parser")))
+        for anchor, heading in HEADING.findall(html)
     ]
 
 

@@ -3,6 +3,8 @@ async ([root, published, printed]) => {
   await window.MathJax?.startup?.promise;
   const article = document.querySelector("article.bd-article");
   for (const fold of article.querySelectorAll("details.fold")) fold.open = true;
+  // Each formula has a hidden copy for screen readers, which is not printed but is slow to lay out.
+  for (const copy of article.querySelectorAll("mjx-assistive-mml")) copy.remove();
 
   // Folded code is left out, unless the text mentions it or a function in it.
   const named = [...article.querySelectorAll("code.literal")].map((code) => code.textContent.split("(")[0]);

@@ -1,4 +1,4 @@
-// Runs before a page's scripts, and takes out the elements that cannot change what the audit finds.
+// Runs before a page's scripts, and takes out elements that only repeat what others show.
 // Formulas that are taken out go to `undrawn`, for `formulaErrors` to parse.
 (() => {
   const SHORT = 44; // characters of TeX, which fit a phone's line
