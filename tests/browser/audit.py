@@ -21,6 +21,7 @@ from .visits import PHONE as PHONE
 
 MOST_BYTES = 2_500_000
 PALETTE = ["BLUE", "ORANGE", "GREEN", "RED", "PURPLE", "SKY", "GREY", "INK"]
+FOCUS = "control => control.focus({preventScroll: true})"  # a scroll is slow to paint
 
 
 def script(name):
@@ -42,13 +43,13 @@ class Auditor:
     def __init__(self, browser):
         self.browser = browser
         self.tabs = {}
-        self.sound = set()  # formulas, kinds of cell and kinds of element
+        self.sound = set()  # formulas, kinds of cell, kinds of element and style hooks
 
     def audit(self, folder, base, path, screen, also_on=None, patience=20_000):
         """List the faults of `folder/path`, where `base` is the folder's address.
 
-        The page is loaded once, on `screen`. It is then resized to the screen
-        `also_on`, where its text, layout and accessibility are checked again.
+        The page is loaded once, on `screen`. If it has markup or styles that no sound
+        page had, it is resized to the screen `also_on` and checked again.
         `patience` is how many milliseconds a slider's next picture may take.
         """
         tab = self.load(base + path, screen)
@@ -65,7 +66,8 @@ class Auditor:
         faults += press_other_controls(page)
 
         first, second = kinds(page) - self.sound, set()
-        if also_on:
+        hooks = set(page.evaluate("audit.styleHooks()")) if also_on else set()
+        if also_on and (first or hooks - self.sound):
             resize(page, also_on)
             faults += page.evaluate("audit.read()")
             second = kinds(page) - self.sound - first
@@ -79,7 +81,7 @@ class Auditor:
         if first and screen["color_scheme"] == "dark":
             faults += faint_colours(page)
         if not faults:
-            self.sound |= formulas | cells | first | second
+            self.sound |= formulas | cells | first | second | hooks
         return list(dict.fromkeys(faults))
 
     def load(self, url, screen):
@@ -210,7 +212,7 @@ def move_sliders(page, patience):
     changes nothing, or the figure's size.
     """
     for slider in page.locator("figure.explore input[type=range]").element_handles():
-        slider.evaluate("s => s.focus({preventScroll: true})")
+        slider.evaluate(FOCUS)
         at_end = slider.evaluate("s => s.value === s.max")
         finish = slider.evaluate_handle("(s, ms) => audit.watch(s, ms)", patience)
         page.keyboard.press("ArrowLeft" if at_end else "ArrowRight")
@@ -225,5 +227,6 @@ def press_other_controls(page):
     others = f"article :is(button, input[type=range]):not({apart}):visible"
     for control in page.locator(others).element_handles():
         finish = control.evaluate_handle("control => audit.watchOther(control)")
-        control.press("ArrowRight" if control.get_attribute("max") else "Enter")
+        control.evaluate(FOCUS)
+        page.keyboard.press("ArrowRight" if control.get_attribute("max") else "Enter")
         yield from finish.evaluate("finish => finish()")

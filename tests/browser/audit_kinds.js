@@ -78,6 +78,17 @@
     return [...samples.at(-1).keys()].join("\n"); // a long list is slow to send
   };
 
+  /** What could make another screen show this page differently from others: its styles, and what they select. */
+  audit.styleHooks = () => {
+    const sheets = [...document.querySelectorAll("link[rel=stylesheet], style:not([id^=MJX])")];
+    const nodes = [...audit.article.querySelectorAll(":not(mjx-container *)")];
+    const name = (node) => [node.localName, ...node.classList].join(".");
+    return [
+      ...sheets.map((sheet) => sheet.href?.split("/").pop() ?? sheet.textContent),
+      ...new Set(nodes.map(name)),
+    ];
+  };
+
   /** Leave axe an element of each of these kinds, and little else. */
   audit.keepOnly = (kinds) => {
     const kept = kinds.flatMap((kind) => samples.flatMap((found) => found.get(kind) ?? []));

@@ -10,8 +10,8 @@ from .server import SITE, serve
 from .visits import DESKTOP, LIGHT, NO_FORMULAS, PHONE, new_tab
 
 expect.set_options(timeout=120_000)  # other tests share the machine
-#: A test leaves a page too soon to repay the optimising of its JavaScript.
-NO_OPTIMISER = "--js-flags=--no-opt --no-maglev"
+#: A test leaves a page too soon to repay the optimising of any but its busiest code.
+OPTIMISE_LATE = "--js-flags=--no-maglev --invocation-count-for-turbofan=30000"
 #: How many of a page's formulas `read` has typeset.
 FORMULAS = {"all": {}, "some": LIGHT, "none": LIGHT | NO_FORMULAS}
 
@@ -21,7 +21,7 @@ def open_browser():
     if chromium.find() is None:
         pytest.skip(chromium.HOW_TO_INSTALL)
     with sync_playwright() as playwright:
-        launched = chromium.launch(playwright, NO_OPTIMISER)
+        launched = chromium.launch(playwright, OPTIMISE_LATE)
         yield launched
         launched.close()
 

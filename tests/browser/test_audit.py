@@ -103,7 +103,9 @@ def faults(auditor, tmp_path):
         (tmp_path / "page.html").write_text(PAGE.replace("CONTENT", content))
         with serve(tmp_path) as served:
             address, second = base or served, DESKTOP if screen == PHONE else None
-            found = auditor.audit(tmp_path, address, "page.html", screen, second, patience)
+            found = auditor.audit(
+                tmp_path, address, "page.html", screen, second, patience
+            )
         return {fault.partition(":")[0] for fault in found}
 
     return kinds
@@ -173,19 +175,19 @@ def test_one_faint_character_does_not_hide_a_faint_text(faults):
 
 
 @pytest.mark.site
-@pytest.mark.parametrize("tex", [r"\(\frac1\)", r"\({\frac12\)", r"\frac12"])
-def test_an_error_in_a_formula_that_is_not_drawn_is_found(
-    faults, served, tmp_path, tex
-):
+@pytest.mark.parametrize(
+    "tex, found",
+    [(r"\(\frac13\)", []), (r"\({\frac1\)", ["formula"]), (r"\frac13", ["formula"])],
+)
+def test_a_formula_that_need_not_be_drawn_is_read(faults, served, tmp_path, tex, found):
     (tmp_path / "mathjax").symlink_to(SITE / "_static" / "mathjax")
     mathjax = (
         "<script>MathJax = {loader: {load: ['input/tex', 'output/chtml']}}</script>"
         '<script defer src="mathjax/startup.js"></script>'
     )
     formula = '<p><span class="math">{}</span></p>'
-    assert faults(mathjax + formula.format(r"\(\frac12\)") * 2) == set()
     both = formula.format(r"\(\frac12\)") + formula.format(tex)
-    assert faults(mathjax + both) == {"formula"}
+    assert faults(mathjax + both) == set(found)
 
 
 @pytest.mark.parametrize(

@@ -13,14 +13,12 @@ from book.tools import build, pdf
 from book.tools.site import downloads
 
 from .audit import broken_links
-from .visits import DESKTOP, LIGHT, visit
+from .visits import DESKTOP, LIGHT, new_tab, visit
 
 pytestmark = pytest.mark.site
 
 TITLE = "CS <b>229</b> & *more* $5"
 KEPT = {"02-stumps", "16-limits"}
-#: These take long to print, and hold only the formulas, tables and links of other pages.
-NOT_PRINTED = {"book/summary", "book/notation"}
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +58,9 @@ def test_chapters_keep_their_numbers_and_the_title_stays_text(site, browser):
     expect(page.locator(".logo__title")).to_have_text(TITLE)
     page.locator(".bd-sidebar-primary").get_by_role("link", name="16. ").click()
     expect(page.locator("article h1 .section-number")).to_have_text("16. ")
-    expect(page.locator(".proof.theorem").first).to_contain_text(re.compile(r"\w 16\.\d"))
+    expect(page.locator(".proof.theorem").first).to_contain_text(
+        re.compile(r"\w 16\.\d")
+    )
     expect(page.locator(".exercise").first).to_contain_text("Exercise 16.1")
     assert page.title().endswith(TITLE)
     page.get_by_role("link", name="Slides").click()
@@ -71,12 +71,11 @@ def test_chapters_keep_their_numbers_and_the_title_stays_text(site, browser):
 @pytest.fixture(scope="module")
 def book(site, browser):
     """The course's PDF."""
-    page, file = browser.new_page(), site.parent / "course.pdf"
+    page, file = new_tab(browser, LIGHT).page, site.parent / "course.pdf"
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(pdf, "SITE", site)
-        patch.setattr(pdf, "SCREEN_ONLY", pdf.SCREEN_ONLY | NOT_PRINTED)
         pdf.write(page, file)
-    page.close()
+    page.context.close()
     return PdfReader(file)
 
 

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from book.tools import contents, questions
 from book.tools.translation import languages
+from book.tools.translation.editions import Edition
 from radlib import ask
 
 from .audit import ENGLISH
@@ -79,7 +80,7 @@ def test_a_link_to_an_untranslated_chapter_says_so(opened, language, served):
     page.wait_for_url(f"{served}notebooks/05-counting.html*", wait_until="commit")
 
 
-def test_questions_run_and_the_download_work_in_an_edition(opened, language, served):
+def test_questions_and_the_download_work_in_an_edition(opened, language, served):
     page = opened(f"{language.code}/{CHAPTER.name}.html", "mouse", formulas="none")
     question = next(
         q for q in questions.of_chapter(CHAPTER.path) if isinstance(q, ask.Number)
@@ -88,6 +89,27 @@ def test_questions_run_and_the_download_work_in_an_edition(opened, language, ser
     page.keyboard.press("Enter")
     reply = page.locator(f"#{question.label} .question-reply[data-tone=right]")
     expect(reply).to_contain_text(SCRIPT)
+    assert page.evaluate(ENGLISH) == []
+
+    with page.expect_download() as saved:
+        page.locator(".take-away a").first.click()
+    cells = nbformat.read(saved.value.path(), as_version=4).cells
+    text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    assert f"]({served}{language.code}/notebooks/02-stumps.html" in text
+    assert "data-page" not in text and SCRIPT.search(text)
+
+
+def test_an_editions_figures_have_their_words(served, language):
+    file = SITE / language.code / f"{CHAPTER.name}.html"
+    [words] = re.findall(r'data-words="([^"]+)"', file.read_text("utf-8"))
+    code = (file.parent / words).read_text("utf-8")
+    assert code == Edition(language).words_code(CHAPTER.path)
+
+
+def test_cells_run_in_an_edition(opened):
+    """Editions differ only in their words, which test_translation.py finds complete."""
+    language = languages.known()["ja"]
+    page = opened(f"{language.code}/{CHAPTER.name}.html", "mouse", formulas="none")
     cell = page.locator("div.cell:has([data-do=run])", has_text="def rademacher").first
     printed = cell.locator(".cell_output").inner_text().strip()
     cell.locator("[data-do=run]").click()
@@ -106,10 +128,3 @@ def test_questions_run_and_the_download_work_in_an_edition(opened, language, ser
     expect(redrawn).to_have_attribute("alt", alt)
     assert SCRIPT.search(unquote(redrawn.get_attribute("src")))
     assert page.evaluate(ENGLISH) == []
-
-    with page.expect_download() as saved:
-        page.locator(".take-away a").first.click()
-    cells = nbformat.read(saved.value.path(), as_version=4).cells
-    text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
-    assert f"]({served}{language.code}/notebooks/02-stumps.html" in text
-    assert "data-page" not in text and SCRIPT.search(text)

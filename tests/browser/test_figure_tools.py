@@ -31,7 +31,9 @@ def saved(page, figure, hand):
 
 @pytest.mark.parametrize("hand", HANDS)
 def test_a_figure_is_enlarged_saved_and_linked_to(read, hand):
-    page = read(f"{CHAPTER}#figure-4-1", hand, formulas="some" if hand == "finger" else "none")
+    page = read(
+        f"{CHAPTER}#figure-4-1", hand, formulas="some" if hand == "finger" else "none"
+    )
     figure = page.locator("#figure-4-1")
     image, slider = figure.locator("img").first, figure.locator("input").first
     small, first = image.bounding_box()["width"], image.evaluate("image => image.src")

@@ -54,7 +54,9 @@ def ask(page, query):
 
 @pytest.mark.parametrize("hand", HANDS)
 def test_a_search_leads_to_the_passage(read, hand):
-    page = read("book/intro.html", hand, formulas="some" if hand == "finger" else "none")
+    page = read(
+        "book/intro.html", hand, formulas="some" if hand == "finger" else "none"
+    )
     if hand == "keyboard":
         page.keyboard.press("ControlOrMeta+k")
     else:
@@ -130,7 +132,11 @@ def glossary(language):
 
 
 def numbered_results(language):
-    """Yield each number, such as "Theorem 4.2", with the address of its result."""
+    """Yield each number, such as "Theorem 4.2", with the address of its result.
+
+    An edition renames the results of its English pages by rule, so one of a kind does.
+    """
+    renamed = set()
     kinds = dict(zip(KINDS["en"].split(), KINDS[language].split()))
     for page in contents.pages():
         if page.number:
@@ -139,6 +145,10 @@ def numbered_results(language):
             prose = page.path.read_text(encoding="utf-8")
         for label, name in markup.names(prose, page.number).items():
             kind, number = name.split()
+            if language != "en" and page.name not in languages.translated_pages():
+                if kind in renamed:
+                    continue
+                renamed.add(kind)
             space = "" if language == "zh" else " "
             yield f"{kinds[kind]}{space}{number}", {f"{page.name}.html#{label}"}
 

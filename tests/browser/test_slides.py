@@ -1,4 +1,4 @@
-"""The decks, opened from files with no network, at 1280 by 720."""
+"""The decks at 1280 by 720, with no network. The player is tested from a file."""
 
 import io
 import re
@@ -20,14 +20,10 @@ FAULTS = Path(__file__).with_name("deck_faults.js").read_text(encoding="utf-8")
 DECKS = [page.path.stem for page in contents.chapters()]
 
 
-def address(name):
-    return (SITE / "slides" / f"{name}.html").as_uri()
-
-
 @pytest.fixture(scope="module")
 def sample(browser):
     """One deck, for the tests of the player. Each goes to its own slide."""
-    seen = visit(browser, address(DECKS[1]), PROJECTOR)
+    seen = visit(browser, (SITE / "slides" / f"{DECKS[1]}.html").as_uri(), PROJECTOR)
     seen.page.evaluate("deckReady")
     return seen
 
@@ -51,8 +47,8 @@ def place(deck):
 
 
 @pytest.mark.parametrize("name", DECKS)
-def test_every_slide_fits_is_legible_and_alone_takes_the_keyboard(load, name):
-    deck = load(address(name), PROJECTOR)
+def test_every_slide_fits_is_legible_and_alone_takes_the_keyboard(load, served, name):
+    deck = load(f"{served}slides/{name}.html", PROJECTOR)
     deck.evaluate("deckReady")
     faults = deck.evaluate(
         f"""() => Reveal.getSlides().flatMap((slide, i) => {{
