@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator
+from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any
 
@@ -12,6 +13,10 @@ from radlib.tables.report import Reading
 from radlib.text import named
 
 Ways = dict[Hashable, Any]  # an option's value for each column
+# Such as 24/1/15 and 24.01.15, but not 24.1.15, which may be a version.
+_SHORT_YEAR = re.compile(
+    r"(?<![^\0 ])(\d\d)(?=/|.\d\d.\d\d)[/.-](\d\d?)[/.-](\d\d?)(?![^\0 ,T])"
+)
 
 
 def _marks(cell: str) -> list[Any]:
@@ -75,12 +80,44 @@ def settle(option: str, columns: Columns, reading: Reading) -> Ways:
         advice = f"pass {option}={first!r} or {option}={second!r}"
         doubt = f"may have {words[first]} or {words[second]}"
         reading.problem(f"cells like {where} {doubt}; {advice}", option, words)
-    # Even a clear date is told, since 24/01/15 may have the year first.
+    # Even a clear date is told, since a short year may come first with no sign of it.
     told = chosen if option == "dayfirst" else examples
     for way in words:
         note = f"Took {{}} to have {words[way]}; {option}= changes that."
         reading.note(note, "column", [n for n in told if chosen[n] == way])
     return {name: chosen.get(name) for name in columns}
+
+
+def with_full_years(name: Hashable, column: str, reading: Reading) -> str:
+    """The column with 24/01/15 as 2024/01/15, if that is likelier and the user agrees.
+
+    That the year can be first is not enough, as 31/01/24 could be a day in 2031. It
+    must bring the dates closer together, or put each at a month's start or end.
+    """
+    if reading.dayfirst or not _SHORT_YEAR.match(next(_values(column), "")):
+        return column
+    parts = list(dict.fromkeys(_SHORT_YEAR.findall(column)))
+    ymd, dmy, mdy = (_dates(parts, f) for f in ("%y %m %d", "%d %m %y", "%m %d %y"))
+    if mdy or not ymd:
+        return column
+    closer = dmy and max(ymd) - min(ymd) < max(dmy) - min(dmy)
+    monthly = all(1 in (date.day, (date + timedelta(1)).day) for date in ymd)
+    if dmy and not (closer or monthly):
+        return column
+    if reading.dayfirst is None:
+        cause = f"the dates in column {name!r} may have the year first"
+        advice = "pass dayfirst=False if so, or dayfirst=True if the day is first"
+        reading.problem(f"{cause}; {advice}", "dayfirst", (True, False))
+    full = {short: str(date.date()) for short, date in zip(parts, ymd)}
+    return _SHORT_YEAR.sub(lambda short: full[short.groups()], column)
+
+
+def _dates(parts: list[tuple[str, ...]], form: str) -> list[datetime]:
+    """The dates that the parts give in this order, or none if one is impossible."""
+    try:
+        return [datetime.strptime(" ".join(date), form) for date in parts]
+    except ValueError:
+        return []
 
 
 def _values(column: str) -> Iterator[str]:

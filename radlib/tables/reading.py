@@ -13,7 +13,7 @@ from radlib.tables.cells import folded
 from radlib.tables.delimited import read_delimited
 from radlib.tables.features import read_features
 from radlib.tables.files import NUL, Columns, Source, is_blank, read_bytes, split
-from radlib.tables.formats import settle
+from radlib.tables.formats import settle, with_full_years
 from radlib.tables.layout import ROW_NAMES, as_columns, check_widths, take_header
 from radlib.tables.outcomes import as_two_labels, read_labels
 from radlib.tables.report import Reading, TableError, refuse
@@ -71,7 +71,7 @@ def read_table(  # type: ignore[misc]
     skip : int, optional
         The number of lines above the header.
     dayfirst : bool, optional
-        Whether 01/02/2024 is in February.
+        Whether 01/02/2024 is in February. ``False`` also suits 24/01/15, year first.
     gaps : list, optional
         What stands for a missing value besides an empty cell, such as ``[-999]``.
         It replaces the usual list, with ``NA``, ``NaN``, ``null``, ``?`` and ``#N/A``.
@@ -131,6 +131,7 @@ def read_table(  # type: ignore[misc]
         y = np.array(labels, object if long else None)
     if not columns:
         reading.problem("no feature is left: the table has no other columns", "drop")
+    columns = {n: with_full_years(n, column, reading) for n, column in columns.items()}
     orders = settle("dayfirst", columns, reading)
     if reading.problems:
         raise TableError(*reading.problems)

@@ -486,7 +486,7 @@ def test_a_code_that_starts_like_a_date_is_a_word(read):
     [
         ("a,outcome\n50%,p\n60,q", "50% as 0.5, and so on, in column 'a'"),
         ("a,outcome\n59:59,p\n1:02:03,q", "9.5 hours, and so on, in column 'a'"),
-        ("a,outcome\n24/01/15,p\n23/12/05,q", "column 'a' to have the day first"),
+        ("a,outcome\n31/01/24,p\n02/03/24,q", "column 'a' to have the day first"),
         ("a,a,outcome\n1,2,p\n3,4,q", "Renamed column 'a (column 2)'"),
         ("a,outcome\n1,CO\n2,CO\n3,Co\n4,Fe", "Joined label 'Co'"),
     ],
@@ -494,6 +494,44 @@ def test_a_code_that_starts_like_a_date_is_a_word(read):
 def test_a_reading_that_may_surprise_is_told(read, content, told):
     (note,) = read(content)[0].notes
     assert told in note
+
+
+@pytest.mark.parametrize("form", ["%y/%m/%d", "%y-%m-%d %H:%M", "%y.%m.%d"])
+@pytest.mark.parametrize(
+    "days",
+    [
+        pd.date_range("2023-12-05", periods=9, freq="5D"),
+        pd.date_range("2015-01-01", periods=100, freq="MS"),
+        pd.date_range("2015-01-01", periods=100, freq="ME"),
+        pd.date_range("1985-03-12", periods=30, freq="300D"),
+    ],
+    ids=["weeks", "month starts", "month ends", "decades"],
+)
+def test_a_short_year_that_comes_first_is_never_taken_for_the_day(read, days, form):
+    content = text([["day", "b"], *([day.strftime(form), 1] for day in days)])
+    with pytest.raises(rl.TableError, match="'day' may have the year first.*dayfirst="):
+        read(content, None)
+    assert read(content, None, dayfirst=False)["day"].tolist() == days.tolist()
+
+
+@pytest.mark.parametrize("form", ["%d/%m/%y", "%m/%d/%y"])
+@pytest.mark.parametrize("step", ["D", "7D", "100D", "ME"])
+def test_a_short_year_that_comes_last_needs_no_option(read, form, step):
+    days = pd.date_range("2019-03-01", periods=25, freq=step)
+    content = text([["day", "b"], *([day.strftime(form), 1] for day in days)])
+    assert read(content, None)["day"].tolist() == days.tolist()
+
+
+def test_a_short_year_may_come_before_single_digits_unless_they_are_versions(read):
+    content = "day,version\n24/1/15,24.1.5\n24/3/1,24.3.1\n"
+    x = read(content, None, dayfirst=False)
+    assert x["day"].tolist() == [dt.datetime(2024, 1, 15), dt.datetime(2024, 3, 1)]
+    assert x["version"].tolist() == ["24.1.5", "24.3.1"]
+
+
+def test_the_option_puts_the_day_before_a_short_year(read):
+    x = read("day,b\n24/01/15,1\n23/12/05,2\n", None, dayfirst=True)
+    assert x["day"].tolist() == [dt.datetime(2015, 1, 24), dt.datetime(2005, 12, 23)]
 
 
 def test_points_alone_mean_decimals_and_the_day_first(read):
