@@ -59,7 +59,7 @@ def find_start(top: Top, data: set[int], headings: set[int], reading: Reading) -
     wide = [i for i in wide if not top[i][0].startswith("# ")] or wide
     end = min((i for i in data if full[i] == width), default=max(top) + 1)
     above = [i for i in wide if i < end and i not in data]
-    naming = [i for i in above if _has_label(top[i], reading.label)]
+    naming = [i for i in above + sorted(headings) if _has_label(top[i], reading.label)]
     words = sum(len(cell.split()) for row in top.values() for cell in row)
     if not naming and 2 * len(data) < len(top) and words > 2.5 * sum(filled.values()):
         refuse("this is not a table: it has sentences, and no columns of values")

@@ -549,6 +549,12 @@ def test_points_alone_settle_nothing_between_semicolons(read):
         read("a;b\n1.200;1\n2.500;2\n", None)
 
 
+def test_the_label_shows_the_header_below_details_that_look_like_data(read):
+    x, y = read("Rows,4\nColumns,2\n\nu,outcome\n1,0\n3,1\n5,0\n7,1\n")
+    assert x["u"].tolist() == [1, 3, 5, 7] and y.tolist() == [0, 1, 0, 1]
+    assert x.notes == ("Left out lines 1 and 2: text above the table.",)
+
+
 def test_many_names_may_be_numbers(read):
     x = read("day,7203,6758,9984\n2024-01-01,1,2,5\n2024-01-02,1,3,4\n", None)
     assert x.columns == ["day", "7203", "6758", "9984"] and len(x) == 2
