@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from book.tools import contents
 from book.tools.live import cells
+from book.tools.running.cache import run_for_site
 from book.tools.source import notebooks
 
 from .live_kit import (
@@ -23,10 +24,11 @@ from .live_kit import (
     write,
 )
 from .server import SITE
-from .visits import DESKTOP, NO_FORMULAS, PHONE
+from .visits import DESKTOP, LIGHT, NO_FORMULAS, PHONE
 
 pytestmark = pytest.mark.site
 
+REGRESSION = "notebooks/13-regression.html"
 EDITS = "readersEdits().then((edits) => [...edits.values()])"
 FULL_STORAGE = """() => {
     Storage.prototype.setItem = (key) => {
@@ -212,8 +214,26 @@ def test_edits_survive_a_reload_but_never_hide_a_newer_cell(browser, live_site):
         says(first, "will not keep")
 
 
-def test_by_touch_on_a_dark_phone_after_a_failed_download(browser, live_site):
-    with opened(browser, live_site + CHAPTER, PHONE | NO_FORMULAS) as seen:
+def run_on_the_books_values_after_a_failed_download(seen):
+    """The values are named, and load only when the cell is run."""
+    verdicts = cells.judge(run_for_site(*contents.notebooks("13")))
+    verdict = next(v for v in verdicts if v.book_values and v.cell.outputs)
+    box = seen.page.locator(f".cell:has([data-cell='{verdict.cell.id}'])")
+    note = box.locator(".live-values").inner_text()
+    assert "book’s values" in note and "patients" in note
+    assert not [url for url in seen.sizes if url.endswith(".npz")]
+    seen.page.context.route("**/*.wasm", lambda route: route.abort(), times=1)
+    control(box, "Run").tap()
+    says(box, "Python did not load")
+    control(box, "Run").tap()
+    says(box, "Ran in")
+    assert box.locator(".live-stdout").text_content() == verdict.cell.outputs[0].text
+    assert len([url for url in seen.sizes if url.endswith(".npz")]) == 1
+
+
+def test_by_touch_on_a_dark_phone_with_the_books_values(browser, live_site):
+    with opened(browser, live_site + REGRESSION, PHONE | NO_FORMULAS) as seen:
+        run_on_the_books_values_after_a_failed_download(seen)
         page, first = seen.page, cell(seen.page, 0)
         first.locator(".cell_input pre").tap()
         expect(first.locator(".cm-content")).to_be_focused(timeout=PATIENCE)
@@ -229,9 +249,6 @@ def test_by_touch_on_a_dark_phone_after_a_failed_download(browser, live_site):
             control(first, name).tap()
             assert code(first).endswith(f"\n{' ' * spaces}print('long ' * 40)")
 
-        page.context.route(re.compile(r"\.wasm$"), lambda route: route.abort(), times=1)
-        control(first, "Run").tap()
-        says(first, "Python did not load")
         control(first, "Run").tap()
         says(first, "Ran in")
         expect(first.locator(".live-output")).to_contain_text("long long")
@@ -240,7 +257,7 @@ def test_by_touch_on_a_dark_phone_after_a_failed_download(browser, live_site):
 
 
 def test_a_task_is_edited_on_a_phone_and_clearing_forgets_the_work(browser, live_site):
-    with opened(browser, live_site + "notebooks/13-regression.html", PHONE) as seen:
+    with opened(browser, live_site + REGRESSION, PHONE | LIGHT) as seen:
         page, task = seen.page, seen.page.locator(".tag_task")
         original = task.locator(".cell_input pre").text_content()
         control(task, "Edit").tap()

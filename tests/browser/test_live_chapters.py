@@ -9,8 +9,6 @@ from book.tools.live.cells import judge
 from book.tools.running.cache import run_for_site
 
 from .every_cell import as_sent, other_data, started
-from .live_kit import opened
-from .visits import NO_FORMULAS, PHONE
 
 FIGURE = """
 from radlib import plots
@@ -26,6 +24,14 @@ def draw():
     return ax
 
 explore(draw, dict(), alt="Five numbers.")
+"""
+PRODUCT = """
+import numpy as np
+
+normal = lambda *shape, rng=np.random.default_rng(0): rng.normal(size=shape)
+a, b = {}
+terms = (a[..., :, [k]] * b[..., [k], :] for k in range(a.shape[-1]))
+np.array_equal(a @ b, sum(terms), equal_nan=True)
 """
 NOTEBOOKS = {contents.chapter_number(path): path for path in contents.notebooks()}
 
@@ -76,18 +82,17 @@ def test_a_small_change_to_any_part_of_a_figure_is_found(page_python):
     assert parts == ["line", "patch", "collection", "image", "left"]
 
 
-def test_the_books_values_are_named_and_load_only_when_a_cell_is_run(
-    browser, live_site
-):
-    verdict = next(v for v in verdicts(13) if v.book_values and v.cell.outputs)
-    address = f"{live_site}notebooks/13-regression.html"
-    with opened(browser, address, PHONE | NO_FORMULAS) as seen:
-        bar = seen.page.locator(f".live-bar[data-cell='{verdict.cell.id}']")
-        note = bar.locator(".live-values").inner_text()
-        assert "book’s values" in note and "patients" in note
-        assert not [url for url in seen.sizes if url.endswith(".npz")]
-        bar.get_by_role("button", name="Run").tap()
-        bar.get_by_text("Ran in").wait_for()
-        printed = seen.page.locator(".live-stdout").text_content()
-        assert printed == verdict.cell.outputs[0].text
-        assert len([url for url in seen.sizes if url.endswith(".npz")]) == 1
+@pytest.mark.parametrize(
+    "factors",
+    [
+        "normal(128, 128), normal(128, 128)",
+        "normal(131, 259), normal(259, 133)",
+        "normal(300, 41).T, normal(7, 300).T",
+        "normal(90, 150)[::-2, ::3], np.broadcast_to(normal(30), (50, 30))",
+        "normal(3, 1, 30, 40), normal(2, 40, 50)",
+        "np.diag([np.inf, np.nan, *normal(28)]), normal(30, 30)",
+        "normal(3, 5000), normal(5000, 2)",
+    ],
+)
+def test_a_product_of_matrices_is_the_sum_of_its_terms_in_order(page_python, factors):
+    assert page_python.run([as_sent(PRODUCT.format(factors))]) == ("True\n", [])

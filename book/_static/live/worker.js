@@ -1,4 +1,6 @@
 // Python, off the page's thread. python.js sends the files' addresses, and then requests.
+import { quickenProducts } from "./products.js";
+
 const tell = (news) => postMessage(news);
 const crash = (error) => tell({ kind: "crash", text: String(error?.message ?? error) });
 const plainFetch = fetch;
@@ -61,6 +63,7 @@ async function load({ large, code, bytes }) {
   const unpack = (archive) => pyodide.unpackArchive(archive, "zip", { extractDir });
   for (const archive of archives) unpack(await archive);
   const { prepare, answer } = pyodide.pyimport("inpage.requests");
+  quickenProducts(pyodide);
   prepare((name) => downloadNow(new URL(name, code)));
   return { files: pyodide.FS, unpack, answer, startPlots: pyodide.pyimport("inpage.pictures").start };
 }
