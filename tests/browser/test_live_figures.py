@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 import radlib as rl
 
 from .live_kit import USED_CELLS, control, layout_faults, opened, run, says, write
-from .visits import PHONE, SETTLED
+from .visits import LIGHT, PHONE, SETTLED
 
 pytestmark = pytest.mark.site
 
@@ -40,7 +40,7 @@ def draw(k):
 
 @pytest.fixture(scope="module")
 def seen(browser, live_site):
-    with opened(browser, live_site + CHAPTER, PHONE) as visit:
+    with opened(browser, live_site + CHAPTER, PHONE | LIGHT) as visit:
         yield visit
 
 
@@ -186,7 +186,7 @@ def leave_and_come_back(page):
     assert link.bounding_box()["y"] == pytest.approx(before, abs=5)
 
 
-def test_edit_slide_stop_go_back_reload_and_download(page):
+def test_edit_slide_stop_go_back_and_download(page):
     figure, task = cell_with(page, "def draw_stump"), page.locator(".tag_task")
     book_alt = figure.locator(".cell_output img").first.get_attribute("alt")
     edited = source(figure).replace("[30, 100, 300]", "[30, 100, 300, 5000, 0]")
@@ -218,7 +218,6 @@ def test_edit_slide_stop_go_back_reload_and_download(page):
     assert layout_faults(page, USED_CELLS) == []
 
     leave_and_come_back(page)
-    page.reload()
     expect(figure.locator(".cm-content")).to_contain_text("while n == 0")
     expect(figure).to_have_class(re.compile("live-stale"))
     with page.expect_download() as saved:

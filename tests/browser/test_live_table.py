@@ -205,10 +205,10 @@ def test_by_touch_on_a_dark_phone_with_a_stop_on_the_way(browser, live_site):
         page, held = seen.page, []
         page.context.route("**/*.wasm", lambda route: held.append(route), times=1)
         with page.context.expect_event("request", lambda r: r.url.endswith(".wasm")):
-            page.get_by_role("button", name="Biopsies").tap()
+            page.get_by_role("button", name="Pure noise").tap()
         page.get_by_role("button", name="Stop").tap()
         says(page, "Stopped")
-        page.get_by_role("button", name="Biopsies").tap()
+        page.get_by_role("button", name="Pure noise").tap()
         expect(answer(page).locator(".table-headline")).to_be_in_viewport()
         assert layout_faults(page) == []
 

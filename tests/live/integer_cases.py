@@ -17,7 +17,8 @@ mask = np.array([True, False, True, True])
 x = np.array([0.5, 2.5, -1.5, 3e10])
 m = np.array([[2, 0], [1, 1]])
 small = np.array([100, 100, -100, 7], dtype=np.int8)
-rng, legacy = np.random.default_rng(1), np.random.RandomState(1)
+rng = np.random.default_rng(1)
+legacy.seed(1)
 np.random.seed(1)
 def changed(array, code):
     exec(code, globals(), {"t": array})
@@ -233,8 +234,9 @@ def describe(value):
 def outcomes(expressions):
     """For each, ["value", description] or ["error", name], from the same start."""
     setup = compile(SETUP, "setup", "exec")
+    legacy = np.random.RandomState()  # seeding one is far quicker than making one
     for expression in expressions:
-        exec(setup, names := {})
+        exec(setup, names := {"legacy": legacy})
         try:
             with warnings.catch_warnings(action="ignore"):
                 value = eval(expression, names)

@@ -8,6 +8,7 @@ import pytest
 
 from book.tools import deno
 from book.tools.live import runtime
+from coursework.running.sandbox import QUICK
 
 
 def fetched():
@@ -26,7 +27,8 @@ def run(script, files=None, archives=("packages.zip",)):
         code.write_bytes(runtime.own_code())
         for name, content in {**(files or {}), "main.py": script.encode()}.items():
             (folder / name).write_bytes(content)
-        command = deno.command(Path(__file__).with_suffix(".js"), "--allow-read")
+        options = "--allow-read", f"--v8-flags={QUICK}"
+        command = deno.command(Path(__file__).with_suffix(".js"), *options)
         done = subprocess.run(
             [*command, large, folder, code, *(large / name for name in archives)],
             env=deno.environment(Path(scratch)),
