@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -81,7 +82,9 @@ def _step_down(
     """
     rising, counts, best = scores.argsort(), np.full(len(scores), float(own)), []
     for batch in batches:
-        tops = np.maximum.accumulate(batch[rising], axis=0)
+        tops = batch[rising]
+        for lower, row in pairwise(tops):  # far quicker than np.maximum.accumulate
+            np.maximum(lower, row, out=row)
         counts += np.count_nonzero(tops >= scores[rising, None] - TIE, axis=1)
         best.append(tops[-1].copy())
     null = np.concatenate(best)

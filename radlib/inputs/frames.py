@@ -11,6 +11,8 @@ Names = tuple[Hashable, ...]
 
 def _wrapped(x: Any) -> Any:
     """A frame or a series as narwhals's own. Anything else is returned as it is."""
+    if type(x) is np.ndarray:
+        return x
     if not sys.modules.keys() & {"pandas", "polars", "pyarrow"}:
         return x  # so the page, which has none of them, does not need narwhals
     from narwhals.stable.v2 import LazyFrame, from_native

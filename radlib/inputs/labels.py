@@ -54,8 +54,9 @@ def _one_for_each_row(column: Any, name: str, n: int) -> list[Any]:
     wanted = f"{name} needs one label for each of the {counted(n, 'row')}"
     if (shape := as_array(column, name).shape) not in ((n,), (n, 1)):
         raise ValueError(f"{wanted}, but has shape {shape}")
-    if type(column) is np.ndarray and column.dtype.kind in "biu":
-        return list(column.ravel().tolist())  # none can be missing, so spare the loop
+    is_numeric = type(column) is np.ndarray and column.dtype.kind in "biuf"
+    if is_numeric and not np.isnan(column).any():
+        return list(column.ravel().tolist())  # none is missing, so spare the loop
     values = python_values(column)
     for row, value in enumerate(values):
         blank = value is None or (isinstance(value, str) and not value.strip())
