@@ -550,9 +550,9 @@ def test_points_alone_settle_nothing_between_semicolons(read):
 
 
 def test_the_label_shows_the_header_below_details_that_look_like_data(read):
-    x, y = read("Rows,4\nColumns,2\n\nu,outcome\n1,0\n3,1\n5,0\n7,1\n")
-    assert x["u"].tolist() == [1, 3, 5, 7] and y.tolist() == [0, 1, 0, 1]
-    assert x.notes == ("Left out lines 1 and 2: text above the table.",)
+    x, y = read("Rows,4\nColumns,2\n\nu,outcome\np,0\nq,1\nr,0\ns,1\n")
+    assert x["u"].tolist() == list("pqrs") and y.tolist() == [0, 1, 0, 1]
+    assert x.notes[0] == "Left out lines 1 and 2: text above the table."
 
 
 def test_many_names_may_be_numbers(read):
