@@ -33,9 +33,8 @@ def as_scores(
     K may exceed n only with `wide`, or with `groups`, which say what a row is.
     `advice` is as in `as_floats`.
     """
-    if isinstance(table, Mapping):
-        columns = dict(table)
-    elif (names := column_names(table)) is not None:
+    names = tuple(table) if isinstance(table, Mapping) else column_names(table)
+    if names is not None:
         columns = {key: table[key] for key in names}
     else:
         rows: Any = [table] if np.isscalar(table) else table
@@ -55,7 +54,7 @@ def as_scores(
             f"{wrong_shape}. Transpose it if it lies on its side, or pass wide=True if "
             "it is the right way round"
         )
-    for key, column in columns.items():
+    for key, column in columns.items() if names else ():  # an array is checked above
         who = f"column {key!r} of {name}"
         columns[key] = as_floats(column, who, advice)
         if (shape := columns[key].shape) != (n,):
