@@ -1,4 +1,4 @@
-// Sorts the elements on show into kinds. A kind is all that axe goes by: markup, names and paint.
+// Sorts the elements on show into kinds, by markup and by paint, which are all that axe goes by.
 // Elements of one kind get the same verdict, on any page and screen, so one stands for them all.
 (() => {
   const INK = ["color", "fill", "webkitTextFillColor", "textShadow", "textDecorationLine"];
@@ -43,7 +43,9 @@
     const letters = node.matches("input, select, textarea") ? 2 : Math.min(ownText(node).length, 2);
     if (!letters) return node.matches("img") ? paper : ""; // a filter changes a picture's colours
     const large = parseFloat(style.fontSize) >= (style.fontWeight >= 700 ? 19 : 24); // may be fainter
-    return [letters, large, paper, ...INK.map((name) => style[name])];
+    // Nor does it judge all texts in drawings or in disabled controls.
+    const holder = node.closest("svg, :disabled, [aria-disabled=true], [inert]")?.localName;
+    return [letters, large, holder, paper, ...INK.map((name) => style[name])].join();
   }
 
   function classify(parent, around, under, found) {
@@ -54,8 +56,11 @@
       const own = markup(node);
       const scrolls = /auto|scroll/.test(style.overflowX) && node.scrollWidth > node.clientWidth;
       if (scrolls) scrollers.add(node);
-      const kind = [around, own, own && relatives(node), scrolls, paint(node, style, paper)].join("|");
-      if (!found.has(kind) || ownText(node).length > ownText(found.get(kind)).length) found.set(kind, node);
+      const colours = paint(node, style, paper);
+      const structure = [around, own, own && relatives(node), scrolls, node.matches("a") && colours];
+      for (const kind of [structure.join("|"), colours]) {
+        if (!found.has(kind) || ownText(node).length > ownText(found.get(kind)).length) found.set(kind, node);
+      }
       classify(node, around + own, paper, found);
     }
     return found;

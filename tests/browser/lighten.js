@@ -46,5 +46,14 @@
     }
     return faults;
   };
-  for (const step of [setFormulasAside, uncolourCode]) document.addEventListener("readystatechange", step, { once: true });
+
+  const curtain = new CSSStyleSheet(); // or the browser lays out what is about to go
+  curtain.replaceSync("article { display: none !important }");
+  document.adoptedStyleSheets = [curtain];
+  function lighten() {
+    setFormulasAside();
+    uncolourCode();
+    document.adoptedStyleSheets = [];
+  }
+  document.addEventListener("readystatechange", lighten, { once: true });
 })();

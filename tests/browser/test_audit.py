@@ -99,21 +99,23 @@ def faults(auditor, tmp_path):
     for name, grey in [("0", 0), ("1", 100), ("2", 200)]:
         Image.new("L", (20, 20), grey).save(tmp_path / f"{name}.png")
 
-    def kinds(content, screen=PHONE, base=None, patience=20_000):
+    def kinds(content, screen=PHONE, also_on=None, base=None, patience=20_000):
         (tmp_path / "page.html").write_text(PAGE.replace("CONTENT", content))
         with serve(tmp_path) as served:
-            address, second = base or served, DESKTOP if screen == PHONE else None
+            address = base or served
             found = auditor.audit(
-                tmp_path, address, "page.html", screen, second, patience
+                tmp_path, address, "page.html", screen, also_on, patience
             )
         return {fault.partition(":")[0] for fault in found}
 
     return kinds
 
 
-@pytest.mark.parametrize("screen", [DESKTOP, PHONE], ids=["desktop", "phone"])
-def test_a_sound_page_passes(faults, screen):
-    assert faults(figure() * 2, screen) == set()
+@pytest.mark.parametrize(
+    "screens", [[DESKTOP], [PHONE, DESKTOP]], ids=["desktop", "phone"]
+)
+def test_a_sound_page_passes(faults, screens):
+    assert faults(figure() * 2, *screens) == set()
 
 
 @pytest.mark.parametrize("planted", FAULTY, ids=lambda planted: [*planted][0])
@@ -154,18 +156,18 @@ def test_a_fault_on_the_second_screen_alone_is_found_each_time(
     text = (
         "<p>A longer text, which is easy to read.</p>" * 3 + '<p class="odd">Odd.</p>'
     )
-    assert faults(text) == set()
+    assert faults(text, also_on=DESKTOP) == set()
     for _ in range(2):
         rule = f"<style>@media ({query}) {{ .odd {{ {style} }} }}</style>"
-        assert faults(rule + text) == {kind}
+        assert faults(rule + text, also_on=DESKTOP) == {kind}
 
 
 def test_a_fault_that_only_the_second_screen_shows_is_found(faults):
     rule = "<style>@media (max-width: 960px) { .odd { display: none } }</style>"
     sound = '<p>A <a href="#top">link</a> and a <span>word</span>.</p>'
-    assert faults(sound + "<p>A <span></span> gap.</p>") == set()
+    assert faults(sound + "<p>A <span></span> gap.</p>", also_on=DESKTOP) == set()
     nameless = '<p class="odd">A <span role="img"></span> picture.</p>'
-    assert faults(rule + sound + nameless) == {"axe"}
+    assert faults(rule + sound + nameless, also_on=DESKTOP) == {"axe"}
 
 
 def test_one_faint_character_does_not_hide_a_faint_text(faults):

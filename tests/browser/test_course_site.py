@@ -19,6 +19,8 @@ pytestmark = pytest.mark.site
 
 TITLE = "CS <b>229</b> & *more* $5"
 KEPT = {"02-stumps", "16-limits"}
+#: These are slow to print, and have only formulas, tables and links, as other pages do.
+NOT_PRINTED = {"book/summary", "book/notation"}
 
 
 @pytest.fixture(scope="module")
@@ -74,6 +76,7 @@ def book(site, browser):
     page, file = new_tab(browser, LIGHT).page, site.parent / "course.pdf"
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(pdf, "SITE", site)
+        patch.setattr(pdf, "SCREEN_ONLY", pdf.SCREEN_ONLY | NOT_PRINTED)
         pdf.write(page, file)
     page.context.close()
     return PdfReader(file)

@@ -26,11 +26,23 @@ SOLUTION = "The solution's output"
 NOTEBOOK = "jupyterapp.shell.currentWidget"
 
 
+def shortened():
+    """The chapter's text, and only the code that these tests use. nbval runs it all."""
+    notebook = notebooks.read(CHAPTER)
+    code = notebooks.code_cells(notebook)
+    first_figure = next(i for i, cell in enumerate(code) if "explore(" in cell.source)
+    task = next(i for i, cell in enumerate(code) if "task" in notebooks.tags(cell))
+    for cell in code[first_figure + 1 : task]:
+        if not notebooks.is_question(cell) and "touch." not in cell.source:
+            notebook.cells.remove(cell)
+    return notebook
+
+
 @pytest.fixture(scope="module")
 def address(browser, tmp_path_factory):
     """Serve a copy of the chapter, with none of the user's settings."""
     home = tmp_path_factory.mktemp("lab")
-    shutil.copy(CHAPTER, home)
+    nbformat.write(shortened(), home / CHAPTER.name)
     shutil.copy(ROOT / "book" / "background.md", home)
     # Keep every cell in the page, and ask no outside server for news.
     settings = {
@@ -122,7 +134,7 @@ def test_a_chapter_not_yet_run_shows_questions_and_no_solution(text_before_runni
 
 
 def test_a_solutions_output_stays_folded_until_it_is_opened(lab):
-    cells = notebooks.read(CHAPTER).cells
+    cells = shortened().cells
     solutions = [cell for cell in cells if "solution" in notebooks.tags(cell)]
     folds = lab.locator(".jupyter-widget-Collapse", has_text=SOLUTION)
     expect(folds).to_have_count(len(solutions), timeout=PATIENCE)

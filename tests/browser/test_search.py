@@ -34,8 +34,8 @@ FIRST_RESULTS = """all => Promise.all(all.map(async ([query, places, most]) => {
 
 @pytest.fixture(scope="module")
 def page(browser, served):
-    """One search page, for the tests that only ask."""
-    seen = visit(browser, f"{served}search.html", DESKTOP)
+    """One search page, for the tests that only ask. A file spares many requests."""
+    seen = visit(browser, (SITE / "search.html").as_uri(), DESKTOP)
     yield seen.page
     seen.page.context.close()
     assert seen.faults == []
@@ -55,7 +55,7 @@ def ask(page, query):
 @pytest.mark.parametrize("hand", HANDS)
 def test_a_search_leads_to_the_passage(read, hand):
     page = read(
-        "book/intro.html", hand, formulas="some" if hand == "finger" else "none"
+        "book/bibliography.html", hand, formulas="some" if hand == "finger" else "none"
     )
     if hand == "keyboard":
         page.keyboard.press("ControlOrMeta+k")
