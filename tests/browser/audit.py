@@ -44,6 +44,7 @@ class Auditor:
         self.browser = browser
         self.tabs = {}
         self.sound = set()  # formulas, kinds of cell, kinds of element and style hooks
+        self.seen = set()  # those, and what the open page has added
 
     def audit(self, folder, base, path, screen, also_on=None, patience=20_000):
         """List the faults of `folder/path`, where `base` is the folder's address.
@@ -52,37 +53,46 @@ class Auditor:
         page had, it is resized to the screen `also_on` and checked again.
         `patience` is how many milliseconds a slider's next picture may take.
         """
+        self.seen = set(self.sound)
         tab = self.load(base + path, screen)
         page, faults = tab.page, tab.faults
-        formulas = set(page.evaluate("audit.settle().then(() => undrawn)")) - self.sound
+        formulas = self.new(page.evaluate("audit.settle().then(() => undrawn)"))
         faults += page.evaluate("formulaErrors", list(formulas))
         if (weight := sum(tab.sizes.values())) >= MOST_BYTES:
             faults.append(f"too heavy: {weight:,} bytes before anything is moved")
         faults += content_faults(page, folder, base)
         page.evaluate("audit.thinFormulas()")
-        if cells := audit_cells.kinds(page) - self.sound:
+        if self.new(audit_cells.kinds(page)):
             faults += audit_cells.edit_one(page)
         faults += move_sliders(page, patience)
         faults += press_other_controls(page)
+        faults += self.shared_faults(page, screen, also_on)
+        if not faults:
+            self.sound = self.seen
+        return list(dict.fromkeys(faults))
 
-        first, second = kinds(page) - self.sound, set()
-        hooks = set(page.evaluate("audit.styleHooks()")) if also_on else set()
-        if also_on and (first or hooks - self.sound):
+    def new(self, things):
+        """Those of `things` that have not been seen, and now have."""
+        unseen = set(things) - self.seen
+        self.seen |= unseen
+        return unseen
+
+    def shared_faults(self, page, screen, also_on):
+        """Check new kinds of element, and new styles. This takes the page apart."""
+        first, second = self.new(kinds(page)), set()
+        if also_on and (self.new(page.evaluate("audit.styleHooks()")) or first):
             resize(page, also_on)
-            faults += page.evaluate("audit.read()")
-            second = kinds(page) - self.sound - first
+            yield from page.evaluate("audit.read()")
+            second = self.new(kinds(page))
         if first or second:
             page.evaluate("audit.keepOnly", list(first | second))
         if second:
-            faults += accessibility(page)
+            yield from accessibility(page)
         if first:
             resize(page, screen)
-            faults += accessibility(page)
+            yield from accessibility(page)
         if first and screen["color_scheme"] == "dark":
-            faults += faint_colours(page)
-        if not faults:
-            self.sound |= formulas | cells | first | second | hooks
-        return list(dict.fromkeys(faults))
+            yield from faint_colours(page)
 
     def load(self, url, screen):
         if str(screen) not in self.tabs:
@@ -105,7 +115,7 @@ def content_faults(page, folder, base):
 
 
 def kinds(page):
-    return set(page.evaluate("audit.noteKinds()").splitlines())
+    return set(json.loads(page.evaluate("audit.noteKinds()")))
 
 
 def emulate(page, screen):

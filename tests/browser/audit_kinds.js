@@ -43,9 +43,10 @@
     const letters = node.matches("input, select, textarea") ? 2 : Math.min(ownText(node).length, 2);
     if (!letters) return node.matches("img") ? paper : ""; // a filter changes a picture's colours
     const large = parseFloat(style.fontSize) >= (style.fontWeight >= 700 ? 19 : 24); // may be fainter
-    // Nor does it judge all texts in drawings or in disabled controls.
+    // Nor does it judge all texts in drawings or disabled controls, or those for screen readers.
     const holder = node.closest("svg, :disabled, [aria-disabled=true], [inert]")?.localName;
-    return [letters, large, holder, paper, ...INK.map((name) => style[name])].join();
+    const tiny = node.offsetWidth < 2;
+    return [letters, large, holder, tiny, paper, ...INK.map((name) => style[name])].join();
   }
 
   function classify(parent, around, under, found) {
@@ -80,7 +81,7 @@
   /** List the kinds that this screen shows. */
   audit.noteKinds = () => {
     samples.push(classify(audit.article, "", "", new Map()));
-    return [...samples.at(-1).keys()].join("\n"); // a long list is slow to send
+    return JSON.stringify([...samples.at(-1).keys()]); // a long list is slow to send
   };
 
   /** What could make another screen show this page differently from others: its styles, and what they select. */
