@@ -13,7 +13,7 @@ expect.set_options(timeout=120_000)  # other tests share the machine
 #: A test leaves a page too soon to repay the optimising of any but its busiest code.
 OPTIMISE_LATE = (
     "--js-flags=--no-maglev --invocation-count-for-turbofan=30000"
-    " --wasm-tiering-budget=500000000"
+    " --wasm-tiering-budget=500000000 --wasm-lazy-validation"
 )
 #: How many of a page's formulas `read` has typeset.
 FORMULAS = {"all": {}, "some": LIGHT, "none": LIGHT | NO_FORMULAS}
