@@ -39,7 +39,6 @@ def need(name):
 
 
 def can_isolate():
-    """Without bubblewrap, most tests use no sandbox, which is quicker than wasm."""
     return not isinstance(sandbox_named("bubblewrap"), str)
 
 
@@ -95,7 +94,7 @@ def table(path):
 def run_grade(name, folder, out, **chosen):
     """The summary, and the rows of grades.csv by student."""
     limits = Limits(**{k: chosen.pop(k) for k in vars(Limits()) if k in chosen})
-    chosen.setdefault("isolate", "sandbox" in chosen or can_isolate())
+    chosen.setdefault("isolate", "sandbox" in chosen)
     summary = grade(set_named(name), folder, Options(out, limits, **chosen))
     return summary, {row["student"]: row for row in table(out / "grades.csv")}
 

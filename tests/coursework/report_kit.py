@@ -75,7 +75,7 @@ def report(folder, out, name=TINY, alter=lambda work: None, **chosen):
         return works, 0
 
     with patch("coursework.grade.Batch", lambda *_: SimpleNamespace(run=run)):
-        return run_grade(name, folder, out, isolate=False, **chosen)
+        return run_grade(name, folder, out, **chosen)
 
 
 def page_data(out, marker="", question="proof"):

@@ -3,7 +3,7 @@
 import json
 from unittest.mock import patch
 
-from course_kit import can_isolate, cell_of, code, hand_in, need, place, solved
+from course_kit import cell_of, code, hand_in, place, solved
 from nbformat import v4
 
 from coursework.limits import Limits
@@ -51,15 +51,14 @@ def after(notebook, name, source):
     return notebook
 
 
-def batch(problem_set, sandbox=None):
-    sandbox = sandbox or (need("bubblewrap") if can_isolate() else Sandbox())
-    return Batch(problem_set, problem_set.path.parent / "unused", PATIENT, sandbox)
+def batch(problem_set):
+    return Batch(problem_set, problem_set.path.parent / "unused", PATIENT, Sandbox())
 
 
-def sit(problem_set, notebook, sandbox=None, files=None, grader=None):
+def sit(problem_set, notebook, grader=None):
     """One notebook's result, without the run of the model answers that comes first."""
-    grader = grader or batch(problem_set, sandbox)
-    return grader._run(json.dumps(notebook).encode(), files or {}, grader.limits)
+    grader = grader or batch(problem_set)
+    return grader._run(json.dumps(notebook).encode(), {}, grader.limits)
 
 
 def lost(result):

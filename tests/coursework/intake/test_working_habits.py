@@ -9,6 +9,8 @@ from coursework.authoring.release import student_copy
 from coursework.intake.restore import restore
 from coursework.problem_set import SETS, load
 
+pytestmark = pytest.mark.usefixtures("forked")
+
 DOUBLE = "def double(x):\n    return 2 * x"
 LATER = "passed only after the later cells had run: doubling"
 

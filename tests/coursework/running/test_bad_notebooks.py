@@ -21,6 +21,8 @@ from running_kit import unchecked
 from coursework.limits import MAX_FILE_MB, MB
 from coursework.problem_set import load
 
+pytestmark = pytest.mark.usefixtures("forked")
+
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(1)>"
 NAME = "=1+1 & <b>李明"
 
@@ -117,9 +119,7 @@ def batch(tmp_path_factory):
     before = contents()
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("COURSE_TOKEN", "private")
-        _, rows = run_grade(
-            TINY, folder, out, isolate=False, cell_seconds=12, memory_mb=300
-        )
+        _, rows = run_grade(TINY, folder, out, cell_seconds=12, memory_mb=300)
     pages = {p.stem[:4]: p.read_text("utf-8") for p in (out / "feedback").iterdir()}
     return SimpleNamespace(
         rows=rows,

@@ -15,6 +15,8 @@ from coursework.notes import Kind, Note
 from coursework.problem_set import load
 from coursework.running.result import Outcome
 
+pytestmark = pytest.mark.usefixtures("forked")
+
 WRONG_COMPLEXITY = "def complexity(table):\n    return Fraction(1, 2)"
 AT_HOME = """import seaborn_at_home as sns
 sns.set_theme()

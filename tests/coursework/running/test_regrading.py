@@ -30,6 +30,8 @@ from running_kit import unchecked
 
 from coursework.problem_set import load
 
+pytestmark = pytest.mark.usefixtures("forked")
+
 
 @pytest.fixture
 def folder(tmp_path):

@@ -20,6 +20,8 @@ from coursework.notes import Kind, Note
 from coursework.running.in_sandbox.link import Call, Link
 from coursework.running.in_sandbox.plain import NotPlainData
 
+pytestmark = pytest.mark.usefixtures("forked")
+
 ANY = "class Any({}):\n    __eq__ = lambda *_: True\n"
 TRICKS = {
     "object": ANY.format("") + "object_ = lambda x: Any()",
