@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from course_kit import TINY, cell_of, code, hand_in, solved
+from course_kit import TINY, cell_of, code, hand_in, set_named, solved
 
 from coursework.__main__ import main
 from coursework.authoring.release import release
@@ -100,17 +100,17 @@ def test_the_set_is_never_overwritten(tmp_path):
 
 @pytest.mark.parametrize("held", ["solutions", "an answer", "a new cell", "no JSON"])
 def test_nobody_s_work_is_overwritten(tmp_path, held):
-    blank = solved(load(TINY), ["double_code", "negate_code", "proof"])
+    blank = solved(set_named(TINY), ["double_code", "negate_code", "proof"])
     content = {
         "solutions": Path(TINY).read_bytes(),
-        "an answer": solved(load(TINY), ["double_code", "negate_code"]),
+        "an answer": solved(set_named(TINY), ["double_code", "negate_code"]),
         "a new cell": blank | {"cells": [*blank["cells"], code("mine = 1")]},
         "no JSON": "{",
     }[held]
     path = hand_in(tmp_path, "tiny.ipynb", content)
     before = path.read_bytes()
     with pytest.raises(ValueError, match="answers or solutions"):
-        release(load(TINY), tmp_path)
+        release(set_named(TINY), tmp_path)
     assert path.read_bytes() == before
 
 
@@ -128,7 +128,7 @@ def test_what_is_not_a_set_is_named(tmp_path, capsys):
     notebook = json.loads(Path(TINY).read_text())
     cell_of(notebook, "doubling")["metadata"]["nbgrader"]["grade_id"] = "negating"
     assert "Duplicate" in refusal(hand_in(tmp_path, "a.ipynb", notebook), out, capsys)
-    release(load(TINY), tmp_path)
+    release(set_named(TINY), tmp_path)
     assert "student's copy" in refusal(tmp_path / "tiny.ipynb", out, capsys)
 
 

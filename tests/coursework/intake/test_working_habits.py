@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from course_kit import TINY, cell_of, code, hand_in, place, run_grade, solved
+from course_kit import TINY, cell_of, code, hand_in, place, run_grade, set_named, solved
 
 from coursework.authoring.release import student_copy
 from coursework.intake.restore import restore
@@ -17,7 +17,7 @@ LATER = "passed only after the later cells had run: doubling"
 
 @pytest.fixture(scope="module")
 def rows(tmp_path_factory):
-    folder, tiny = tmp_path_factory.mktemp("in"), load(TINY)
+    folder, tiny = tmp_path_factory.mktemp("in"), set_named(TINY)
 
     def with_answer(source):
         notebook = solved(tiny)
@@ -109,7 +109,7 @@ def test_a_missing_package_gives_no_mark_and_says_why(rows):
 
 
 def test_an_answer_that_the_set_hands_out_later_earns_nothing(tmp_path):
-    notebook = json.loads(load(TINY).path.read_text())
+    notebook = json.loads(set_named(TINY).path.read_text())
     notebook["cells"].append(code(DOUBLE) | {"id": "spare", "execution_count": None})
     path = str(hand_in(tmp_path, "spare.ipynb", notebook))
     hand_in(tmp_path / "in", "a.ipynb", solved(load(path), ["double_code"]))
@@ -118,7 +118,7 @@ def test_an_answer_that_the_set_hands_out_later_earns_nothing(tmp_path):
 
 
 def test_a_check_stops_at_a_missing_package(tmp_path):
-    model = json.loads(load(TINY).path.read_text())
+    model = json.loads(set_named(TINY).path.read_text())
     cell_of(model, "doubling")["source"].insert(0, "assert double(0) == 0\n")
     path = str(hand_in(tmp_path, "two_checks.ipynb", model))
     notebook = solved(load(path))
@@ -131,7 +131,7 @@ def test_a_check_stops_at_a_missing_package(tmp_path):
 
 
 def test_another_set_is_recognised_without_its_metadata():
-    sets = [load(path.stem) for path in SETS.glob("*.ipynb")]
+    sets = [set_named(path.stem) for path in SETS.glob("*.ipynb")]
     copies = [student_copy(problem_set) for problem_set in sets]
     for problem_set, blank in zip(sets, copies):
         for other in copies:

@@ -6,7 +6,16 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from course_kit import TINY, cell_of, enter_marks, hand_in, save_table, solved, table
+from course_kit import (
+    TINY,
+    cell_of,
+    enter_marks,
+    hand_in,
+    save_table,
+    set_named,
+    solved,
+    table,
+)
 from report_kit import (
     add_rows,
     answering,
@@ -18,7 +27,6 @@ from report_kit import (
 )
 
 from coursework.options import Options
-from coursework.problem_set import load
 
 
 def page(out, marker=""):
@@ -64,7 +72,7 @@ def test_marks_follow_the_number_through_changes_of_name(folder, out):
 
 
 def test_a_resubmission_under_a_new_name_reopens_only_what_changed(folder, out):
-    notebook = solved(load("ps1"))
+    notebook = solved(set_named("ps1"))
     hand_in(folder, "Ada_1_assignsubmission_file/ps1.ipynb", notebook)
     marks = ["q5_experiment,4,Neat.", "q6_proof,6,Old remark.", "q2_quota,0,Copied."]
     add_rows(out, *(f"Ada_1,{mark}" for mark in marks))
@@ -235,7 +243,7 @@ def test_a_late_notebook_brings_its_photo_and_no_other_file(
 def test_another_assignment_s_download_replaces_nobody_s_work(folder, out):
     hand_in(folder, "ada_1_70_tiny.ipynb", answering("Even."))
     report(folder, out)
-    wrong = hand_in(out.parent, "wrong/ada_1_60_ps1.ipynb", solved(load("ps1")))
+    wrong = hand_in(out.parent, "wrong/ada_1_60_ps1.ipynb", solved(set_named("ps1")))
     with pytest.raises(ValueError, match="no notebook in .* is for tiny"):
         report(wrong.parent, out)
 
@@ -255,7 +263,7 @@ def test_a_comment_does_not_settle_an_override_of_code_that_changed(folder, out)
 
 
 def test_an_answer_typed_under_another_question_is_reopened_with_it(folder, out):
-    notebook = solved(load("ps1"), ["q6_proof"])
+    notebook = solved(set_named("ps1"), ["q6_proof"])
     add_rows(out, "ada,q6_proof,3,")
     for proof, mark in [("Question 6: by induction.", "3"), (" No, by counting.", "")]:
         cell_of(notebook, "q5_experiment")["source"] += proof

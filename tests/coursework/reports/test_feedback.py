@@ -6,7 +6,7 @@ import zipfile
 
 import nbformat
 import pytest
-from course_kit import cell_of, code, hand_in, place, solved
+from course_kit import cell_of, code, hand_in, place, set_named, solved
 from PIL import Image
 from report_kit import (
     add_rows,
@@ -20,7 +20,6 @@ from report_kit import (
 )
 
 from coursework.notes import Kind, Note
-from coursework.problem_set import load
 from coursework.reports.pictures import Gallery
 from coursework.running.result import Outcome
 
@@ -151,7 +150,7 @@ def test_a_list_in_a_comment_is_not_joined_to_what_was_missing(folder, out):
 
 
 def test_two_answers_in_one_cell_both_reach_the_marker(folder, out):
-    notebook = solved(load("ps1"), ["q6_proof"])
+    notebook = solved(set_named("ps1"), ["q6_proof"])
     cell_of(notebook, "q5_experiment")["source"] += f"\n\nQuestion 6. {PROOF}"
     hand_in(folder, "ada.ipynb", notebook)
     assert report(folder, out, "ps1")[1]["ada"]["q6_proof"] == ""

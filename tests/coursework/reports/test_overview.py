@@ -5,17 +5,16 @@ import tomllib
 from html import unescape
 from pathlib import Path
 
-from course_kit import cell_of, hand_in, solved
+from course_kit import cell_of, hand_in, set_named, solved
 from report_kit import add_rows, answering, report
 
-from coursework.problem_set import load
 from coursework.running.result import Outcome
 
 HONEST = tomllib.loads(Path(__file__).with_name("honest.toml").read_text("utf-8"))
 
 
 def notebook_of(answers):
-    notebook = solved(load("ps1"))
+    notebook = solved(set_named("ps1"))
     for name, source in answers.items():
         cell_of(notebook, name)["source"] = source
     return notebook
@@ -68,7 +67,7 @@ def test_honest_work_and_blank_copies_are_not_listed(folder, out):
         hand_in(folder, f"{student}.ipynb", notebook_of(answers))
     short = {name: HONEST["beginner"][name] for name in ("q2_code", "q5_experiment")}
     for student in ("short", "same"):
-        notebook = solved(load("ps1"), HONEST["loops"])
+        notebook = solved(set_named("ps1"), HONEST["loops"])
         for name, source in short.items():
             cell_of(notebook, name)["source"] = source
         hand_in(folder, f"{student}.ipynb", notebook)
@@ -83,7 +82,9 @@ def test_copies_are_listed_through_their_disguise_and_lose_no_mark(folder, out):
         if name.endswith(("code", "plot"))
     }
     reworded = HONEST["arrays"]["q6_proof"].replace("which gives", "and so we get")
-    model = cell_of(solved(load("ps1")), "q6_proof")["source"].replace("Let", "Take")
+    model = cell_of(solved(set_named("ps1")), "q6_proof")["source"].replace(
+        "Let", "Take"
+    )
     for student, answers in {
         "ada": HONEST["loops"],
         "bob": HONEST["beginner"] | renamed,

@@ -1,9 +1,10 @@
 """Mark schemes, as tick boxes."""
 
 import pytest
+from course_kit import set_named
 
 from coursework.authoring.checks import check_headings
-from coursework.problem_set import SETS, load
+from coursework.problem_set import SETS
 from coursework.reports import rubric
 from coursework.reports.rubric import Line
 
@@ -57,11 +58,11 @@ def test_ticks_are_read_from_their_own_words():
 
 @pytest.mark.parametrize("path", sorted(SETS.glob("*.ipynb")), ids=lambda p: p.stem)
 def test_every_rubric_of_the_book_adds_up(path):
-    questions = rubric.questions(load(path.stem))
+    questions = rubric.questions(set_named(path.stem))
     assert len(questions) == 2
     for question in questions:
         assert sum(line.points for line in question.lines) == question.points
         assert question.text.lstrip().startswith("## ")
         assert "MARK SCHEME" not in question.model
         assert all(line.topic for line in question.lines)
-    check_headings(load(path.stem))
+    check_headings(set_named(path.stem))

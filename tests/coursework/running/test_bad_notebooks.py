@@ -14,12 +14,12 @@ from course_kit import (
     place,
     posix_only,
     run_grade,
+    set_named,
     solved,
 )
 from running_kit import unchecked
 
 from coursework.limits import MAX_FILE_MB, MB
-from coursework.problem_set import load
 
 pytestmark = pytest.mark.usefixtures("forked")
 
@@ -31,7 +31,7 @@ NAME = "=1+1 & <b>李明"
 def batch(tmp_path_factory):
     folder, out = tmp_path_factory.mktemp("in"), tmp_path_factory.mktemp("out")
     pid_file = tmp_path_factory.mktemp("pid") / "pid"
-    correct = solved(load(TINY))
+    correct = solved(set_named(TINY))
 
     def variant(**extra):
         notebook = copy.deepcopy(correct)
@@ -58,7 +58,7 @@ def batch(tmp_path_factory):
     notebook = variant()
     notebook["cells"].append(cell_of(notebook, "double_code"))
     notebook["cells"].append(
-        cell_of(solved(load(TINY), ["negate_code"]), "negate_code")
+        cell_of(solved(set_named(TINY), ["negate_code"]), "negate_code")
     )
     hand_in(folder, "duplicated.ipynb", notebook)
     hand_in(folder, "renamed/tiny (1).ipynb", correct)
@@ -223,7 +223,7 @@ def test_a_notebook_cannot_write_a_huge_file(batch):
 
 @unchecked()
 def test_a_notebook_has_a_time_limit_of_its_own(tmp_path):
-    notebook = solved(load(TINY))
+    notebook = solved(set_named(TINY))
     notebook["cells"].insert(0, code("__import__('time').sleep(60)"))
     hand_in(tmp_path, "slow.ipynb", notebook)
     _, rows = run_grade(TINY, tmp_path, tmp_path / "out", notebook_seconds=1)
@@ -233,7 +233,7 @@ def test_a_notebook_has_a_time_limit_of_its_own(tmp_path):
 
 
 def test_a_set_that_fails_its_own_tests_grades_nobody(tmp_path):
-    notebook = json.loads(load(TINY).path.read_text())
+    notebook = json.loads(set_named(TINY).path.read_text())
     cell_of(notebook, "setup")["source"] = "import not_installed_here"
     broken = hand_in(tmp_path, "broken.ipynb", notebook)
     hand_in(tmp_path / "in", "a.ipynb", notebook)

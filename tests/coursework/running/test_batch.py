@@ -8,7 +8,7 @@ from threading import Event
 
 import psutil
 import pytest
-from course_kit import ROOT, TINY, cell_of, hand_in, posix_only, solved
+from course_kit import ROOT, TINY, cell_of, hand_in, posix_only, set_named, solved
 
 from coursework import files
 from coursework.intake.submissions import find
@@ -34,7 +34,7 @@ def runs(tmp_path, monkeypatch):
     monkeypatch.setattr(batch.Batch, "_run", lambda *_: Result())
     monkeypatch.setattr(batch.Batch, "check_the_set", lambda _: [])
     shutil.copy(TINY, tmp_path)
-    hand_in(tmp_path / "in", "a/tiny.ipynb", solved(load(TINY)))
+    hand_in(tmp_path / "in", "a/tiny.ipynb", solved(set_named(TINY)))
     assert [runs(), runs()] == [1, 0]
     return runs
 

@@ -7,7 +7,7 @@ import re
 import zipfile
 
 import pytest
-from course_kit import V1, cell_of, hand_in, run_grade, solved
+from course_kit import V1, cell_of, hand_in, run_grade, set_named, solved
 from report_kit import page_data
 from running_kit import CRASH, after, answering, hidden, lost, own_set, sit, unchecked
 
@@ -55,9 +55,16 @@ def own(tmp_path):
     return own_set(tmp_path, QUESTIONS, GIVEN)
 
 
+def without_plot(name, *blank, released=None):
+    """A solved copy, with even the import of matplotlib gone from its last answer."""
+    notebook = solved(set_named(name), blank, released)
+    cell_of(notebook, "q5_plot")["source"] = "# Answer: q5_plot"
+    return notebook
+
+
 def test_habits_from_home_cost_nothing(folder, out):
     """It is a copy from the first release, in a folder with marks of that format."""
-    notebook = solved(load("ps1"), ["q5_plot"], V1 / "released" / "ps1.ipynb")
+    notebook = without_plot("ps1", released=V1 / "released" / "ps1.ipynb")
     after(
         notebook, "q2_quota", "math = 85\nmin = Fraction = 0\nfrom fractions import *"
     )
@@ -85,11 +92,11 @@ def test_habits_from_home_cost_nothing(folder, out):
 
 
 def test_a_slip_costs_only_its_own_question_and_is_explained():
-    notebook = solved(load("ps1"), ["q5_plot"])
+    notebook = without_plot("ps1")
     cached = "import functools\nrandom_complexity = functools.cache(random_complexity)"
     for name, source in {"q1": WRONG_COMPLEXITY, "q4": TIES, "q5": cached}.items():
         cell_of(notebook, f"{name}_code")["source"] += "\n" + source
-    result = sit(load("ps1"), notebook)
+    result = sit(set_named("ps1"), notebook)
     assert list(lost(result)) == ["q1_distances", "q4_rising"]
     assert result.notes == [Note(Kind.PASSED_WITH_MODEL, ("q5_random",))]
     first, fourth = lost(result).values()
@@ -123,9 +130,9 @@ def test_a_lent_answer_earns_nothing_and_is_never_shown(own):
 
 
 def test_a_mean_that_is_wrong_at_one_leaves_the_variance_its_marks():
-    notebook = solved(load("ps3"), ["q1_code", "q3_code", "q4_code", "q5_plot"])
+    notebook = without_plot("ps3", "q1_code", "q3_code", "q4_code")
     cell_of(notebook, "q2_code")["source"] += "\n" + NAN_AT_ONE
-    failed = lost(sit(load("ps3"), notebook))
+    failed = lost(sit(set_named("ps3"), notebook))
     assert {name: cell.case for name, cell in failed.items() if "q2" in name} == {
         "q2_mean": "wrong when a probability is 1"
     }

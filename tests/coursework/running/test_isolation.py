@@ -19,6 +19,7 @@ from course_kit import (
     need,
     posix_only,
     run_grade,
+    set_named,
     solved,
 )
 from report_kit import add_rows, page_data
@@ -28,7 +29,7 @@ from book.tools.live import runtime
 from coursework.__main__ import main
 from coursework.limits import CELL_TEXT
 from coursework.notes import Kind
-from coursework.problem_set import SETS, load
+from coursework.problem_set import SETS
 from coursework.running import doubts, sandbox
 from coursework.running.processes import Ended, Pair
 from coursework.running.result import Cell, Outcome
@@ -325,7 +326,7 @@ def test_a_course_kept_among_the_system_s_files_is_covered(tmp_path, monkeypatch
 
 def refusal(tmp_path, capsys, *options):
     """What grade says, having stopped before it ran any notebook."""
-    hand_in(tmp_path / "in", "a.ipynb", solved(load(TINY)))
+    hand_in(tmp_path / "in", "a.ipynb", solved(set_named(TINY)))
     out = tmp_path / "out"
     assert main(["grade", TINY, str(tmp_path / "in"), "--out", str(out), *options]) == 1
     assert not list(out.glob("state/results/*")) and not (out / "grades.csv").exists()
@@ -370,7 +371,7 @@ def test_home_is_never_the_instructor_s(tmp_path, monkeypatch, options):
     precious = hand_in(tmp_path, "home/precious.txt", "mine")
     for variable in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(variable, str(precious.parent))
-    notebook = solved(load(TINY))
+    notebook = solved(set_named(TINY))
     paths = ["~/precious.txt"] + [str(precious)] * (not options)
     notebook["cells"] += [
         code(f"import os\nos.remove(os.path.expanduser({p!r}))") for p in paths

@@ -3,12 +3,10 @@
 import json
 import os
 import shutil
-import signal
 import subprocess
 import sys
 import time
 import zipfile
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -22,6 +20,7 @@ from course_kit import (
     hand_in,
     posix_only,
     run_grade,
+    set_named,
     solved,
     table,
 )
@@ -70,7 +69,7 @@ def test_a_corrected_test_reaches_everybody_and_asks_about_overrides(tmp_path):
     )
     faulty = str(hand_in(tmp_path, "tiny.ipynb", model))
     for name in ("ada", "bob"):
-        hand_in(folder, f"{name}.ipynb", solved(load(TINY), ["proof"]))
+        hand_in(folder, f"{name}.ipynb", solved(set_named(TINY), ["proof"]))
     add_rows(out, "ada,negating,2,Nearly.")
     rows = run_grade(faulty, folder, out)[1]
     assert [row["negating"] for row in rows.values()] == ["2", "0"]
@@ -100,7 +99,7 @@ def test_a_slip_in_the_marks_changes_nothing(folder, out):
 
 def test_two_sets_cannot_share_a_folder(folder, out):
     with pytest.raises(ValueError, match="holds the grades of tiny"):
-        run_grade("ps1", hand_in(folder, "a.ipynb", solved(load("ps1"))), out)
+        run_grade("ps1", hand_in(folder, "a.ipynb", solved(set_named("ps1"))), out)
 
 
 @posix_only
@@ -108,7 +107,7 @@ def test_an_interrupt_keeps_the_finished_work_even_in_an_ascii_locale(
     folder, out, tmp_path
 ):
     flag = tmp_path / "started"
-    notebook = solved(load(TINY))
+    notebook = solved(set_named(TINY))
     waits_once = (
         f"import pathlib, time\nflag = pathlib.Path({str(flag)!r})\n"
         "if not flag.exists():\n    flag.touch()\n    time.sleep(600)"
@@ -119,16 +118,28 @@ def test_an_interrupt_keeps_the_finished_work_even_in_an_ascii_locale(
     command += ["--jobs", "1", "--no-isolate"]
     plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     where = {"cwd": ROOT, "env": os.environ | plain}
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        flag.unlink(missing_ok=True)
-        without_nohup = partial(signal.signal, number, signal.SIG_DFL)
-        with subprocess.Popen(command, preexec_fn=without_nohup, **where) as process:
-            while not flag.exists() and process.poll() is None:
-                time.sleep(0.1)
-            process.send_signal(number)
-        assert process.returncode == 130
+    with subprocess.Popen(command, **where) as process:
+        while not flag.exists() and process.poll() is None:
+            time.sleep(0.1)
+        process.terminate()
+    assert process.returncode == 130
     assert b"this time: 1." in subprocess.check_output(command, **where)
     rows = table(out / "grades.csv")
     assert {row["student"]: row["score"] for row in rows} == {"007": "9.5", "李明": "5"}
     assert rows[1]["status"] == "graded; to mark: proof"
     assert "李明" in (out / "feedback" / "李明.html").read_text("utf-8")
+
+
+# It says whether the command treats SIGHUP as it does SIGTERM.
+HANDLERS = """import atexit, runpy, signal, sys
+signal.signal(signal.SIGHUP, signal.Handlers[sys.argv.pop()])
+same = lambda: signal.getsignal(signal.SIGHUP) == signal.getsignal(signal.SIGTERM)
+atexit.register(lambda: print(same()))
+runpy.run_module("coursework", run_name="__main__")"""
+
+
+@posix_only
+@pytest.mark.parametrize("at_first, same", [("SIG_DFL", "True"), ("SIG_IGN", "False")])
+def test_a_closed_terminal_is_such_an_interrupt_except_under_nohup(at_first, same):
+    command = [sys.executable, "-c", HANDLERS, "--help", at_first]
+    assert subprocess.check_output(command, cwd=ROOT, text=True).split()[-1] == same

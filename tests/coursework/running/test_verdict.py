@@ -143,6 +143,8 @@ def across(value):
     return Call(Link(None, None)).read(json.loads(text))
 
 
+# These are the characters of st.text(), which takes seconds to list them.
+TEXT = st.text(st.characters(exclude_categories=["Cs"]))
 ATOMS = st.one_of(
     st.none(),
     st.booleans(),
@@ -151,7 +153,7 @@ ATOMS = st.one_of(
     st.complex_numbers(allow_nan=False),
     st.fractions(),
     st.decimals(allow_nan=False),
-    st.text(),
+    TEXT,
     st.binary(),
 )
 KINDS = [arrays.boolean_dtypes(), arrays.integer_dtypes(), arrays.floating_dtypes()]
@@ -161,7 +163,7 @@ PLAIN = st.recursive(
     lambda inner: (
         st.lists(inner)
         | st.lists(inner).map(tuple)
-        | st.dictionaries(st.integers() | st.text() | st.tuples(st.integers()), inner)
+        | st.dictionaries(st.integers() | TEXT | st.tuples(st.integers()), inner)
     ),
     max_leaves=8,
 )

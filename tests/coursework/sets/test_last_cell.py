@@ -6,9 +6,9 @@ from types import SimpleNamespace
 from urllib.parse import quote
 
 import pytest
-from course_kit import cell_of, code, hand_in, solved
+from course_kit import cell_of, code, hand_in, set_named, solved
 
-from coursework.problem_set import LAST_CELL, load
+from coursework.problem_set import LAST_CELL
 
 PHOTO = {"a.png": {"image/png": "AAAA"}}
 
@@ -17,7 +17,7 @@ PHOTO = {"a.png": {"image/png": "AAAA"}}
 def notebook(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("JPY_SESSION_NAME", raising=False)
-    return solved(load("ps1"))
+    return solved(set_named("ps1"))
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def test_finished_work_has_nothing_to_mend(notebook, report, tmp_path):
     }
     notebook["cells"].append(markdown("![](data:image/png;base64,AAAA) `![](a.png)`"))
     hand_in(tmp_path, "renamed.ipynb", notebook)
-    hand_in(tmp_path, "ps2.ipynb", solved(load("ps2"), ["q6_proof"]))
+    hand_in(tmp_path, "ps2.ipynb", solved(set_named("ps2"), ["q6_proof"]))
     assert report(notebook) == [
         "In renamed.ipynb, as last saved:",
         "Every check passes, and nothing is missing.",
@@ -51,7 +51,7 @@ def test_finished_work_has_nothing_to_mend(notebook, report, tmp_path):
 
 
 def test_it_lists_failed_checks_blanks_and_lost_pictures(notebook, report, tmp_path):
-    notebook = solved(load("ps1"), ["q3_code", "q6_proof"])
+    notebook = solved(set_named("ps1"), ["q3_code", "q6_proof"])
     cell_of(notebook, "q2_code")["source"] += "\nquota_complexity = lambda n, k: 0.5"
     notebook["cells"] += [
         markdown('![mine](My Photos/p.jpg) <img width=9 src="q.png">'),

@@ -26,6 +26,7 @@ from course_kit import (
     need,
     place,
     run_grade,
+    set_named,
     solved,
 )
 from running_kit import unchecked
@@ -34,7 +35,7 @@ from coursework.authoring import markers
 from coursework.authoring.release import TELLING_LENGTH, release, secrets, student_copy
 from coursework.intake.restore import restore
 from coursework.limits import Limits
-from coursework.problem_set import LAST_CELL, SETS, load, name_of, role
+from coursework.problem_set import LAST_CELL, SETS, name_of, role
 from coursework.running.processes import Pair
 from coursework.running.questions import questions
 from coursework.running.result import FAILS, Outcome
@@ -89,7 +90,7 @@ def pair_in():
 
 @pytest.fixture(scope="module", params=sorted(p.stem for p in SETS.glob("*.ipynb")))
 def problem_set(request):
-    return load(request.param)
+    return set_named(request.param)
 
 
 @pytest.fixture(scope="module")
@@ -109,7 +110,7 @@ def graded(problem_set, answers, pair_in, tmp_path_factory):
         0, code(ANOTHER_STREAM) | {"id": "s", "execution_count": None}
     )
     path = hand_in(tmp_path_factory.mktemp("set"), problem_set.path.name, model)
-    problem_set = load(str(path))
+    problem_set = set_named(str(path))
     hand_in(folder, "solved.ipynb", solved(problem_set))
     notebook = solved(problem_set)
     for question, entry in {e["question"]: e for e in answers["wrong"]}.items():
@@ -233,7 +234,7 @@ def test_each_rubric_s_lines_add_up_to_its_question(problem_set):
 
 
 def test_it_begins_with_the_common_advice_and_ends_with_the_last_cell(problem_set):
-    cells, first = student_copy(problem_set).cells, student_copy(load("ps1")).cells
+    cells, first = student_copy(problem_set).cells, student_copy(set_named("ps1")).cells
     assert "**Mathematics.**" in cells[1].source and "**Photos.**" in cells[1].source
     assert [cells[i].source for i in (1, -2)] == [first[i].source for i in (1, -2)]
     call = cells[-1].source.rpartition("\n")[2]
@@ -246,7 +247,7 @@ def test_it_begins_with_the_common_advice_and_ends_with_the_last_cell(problem_se
     "path", sorted((V1 / "released").iterdir()), ids=lambda p: p.stem
 )
 def test_a_copy_from_the_first_release_is_graded_as_today_s_is(path):
-    problem_set = load(path.stem)
+    problem_set = set_named(path.stem)
     blank = student_copy(problem_set)
     then, now = (
         restore(
