@@ -125,11 +125,19 @@ def test_with_numpy_alone_the_wheel_reproduces_the_table(wheel, tmp_path):
         assert abs(value - truth) < 4 * stderr
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_radlib_runs_the_readme_s_example(source, wheel, tmp_path, capsys):
-    package = wheel if source == "wheel" else git_address(tmp_path / "repository")
+def test_a_git_address_installs_the_same_files_as_the_wheel(wheel, tmp_path):
+    python, address = fresh_python(tmp_path), git_address(tmp_path / "repository")
+    run(python, "-m", "pip", "install", "--no-deps", address, cwd=tmp_path)
+    [installed] = tmp_path.glob("env/[Ll]ib/**/site-packages")
+    with zipfile.ZipFile(wheel) as archive:
+        for name in archive.namelist():
+            if not name.endswith("/RECORD"):  # pip writes its own
+                assert (installed / name).read_bytes() == archive.read(name), name
+
+
+def test_an_installed_radlib_runs_the_readme_s_example(wheel, tmp_path, capsys):
     python = fresh_python(tmp_path, "scikit-learn")
-    run(python, "-m", "pip", "install", "--no-deps", package, cwd=tmp_path)
+    run(python, "-m", "pip", "install", "--no-deps", wheel, cwd=tmp_path)
     readme = (ROOT / "README.md").read_text("utf-8")
     [example] = re.findall(r"(?s)```python\n(.*?)```", readme)
     exec(example, {})

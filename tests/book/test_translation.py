@@ -157,9 +157,12 @@ def test_the_glossarys_terms_are_the_ones_in_use(language):
     for file in (languages.FOLDER / language.code).glob("*.po"):
         passages = [(prose(m.id), m.string) for m in catalogue.read(file) if m.id]
         for english, listed in terms:
-            term = re.escape(english.partition(" (")[0].partition(",")[0].lower())
+            term = english.partition(" (")[0].partition(",")[0].lower()
+            whole = re.compile(rf"\b{re.escape(term)}\b")
             uses = [
-                text for source, text in passages if re.search(rf"\b{term}\b", source)
+                text
+                for source, text in passages
+                if term in source and whole.search(source)
             ]
             forms = [form for form in re.split("[（）、，／]", listed) if form]
             found = sum(

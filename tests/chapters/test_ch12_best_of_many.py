@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from functools import cache
 
 import numpy as np
 import pytest
@@ -30,6 +31,11 @@ def test_the_sign_test(c, m):
     assert chapter.sign_test(c, m) == pytest.approx(stats.binom.cdf(c, m, 0.5))
 
 
+@cache
+def betting_bound(sample, delta):
+    return chapter.betting_bound(np.array(sample), delta)
+
+
 @pytest.mark.parametrize(
     "chances", [(0.2, 0.3, 0.5), (0.7, 0.1, 0.2), (0.05, 0.9, 0.05)]
 )
@@ -44,7 +50,7 @@ def test_the_steps_of_the_betting_proof_on_every_sample(chances, delta):
     assert weights @ a == pytest.approx(1)
     assert (weights @ (np.diff(a) * passed[:, :-1]) >= -1e-12).all()
     assert weights @ passed[:, -1] <= delta
-    failed = [chapter.betting_bound(x, delta) < values @ chances for x in values[picks]]
+    failed = [betting_bound(tuple(x), delta) < values @ chances for x in values[picks]]
     assert passed[failed, -1].all()
 
 

@@ -29,8 +29,8 @@ def problems(draw):
 
 def every_stump(x):
     """One row of values for each stump. The greatest threshold gives the constants."""
-    rows = [np.where(f > t, 1.0, -1.0) for f in x.T for t in np.unique(f)]
-    return np.vstack([rows, np.negative(rows)])
+    rows = np.vstack([np.where(f > np.unique(f)[:, None], 1.0, -1.0) for f in x.T])
+    return np.vstack([rows, -rows])
 
 
 @given(problems())
