@@ -73,6 +73,7 @@ class Chapter:
         for i in sorted(self._needs(index, set()) - self._done):
             exec(self._statements[i].source, self._names)
             self._done.add(i)
+        setattr(self, name, self._names[name])  # so that it is looked for once
         return self._names[name]
 
     @cached_property

@@ -50,7 +50,7 @@ class Fork(ExitStack):
 @contextmanager
 def forking():
     """Meanwhile, the grader forks whatever it starts with no sandbox."""
-    from coursework.running.sandbox import SETTINGS
+    from coursework.running.sandbox import SETTINGS  # the server needs none of ours
 
     ours, its = socket.socketpair(type=socket.SOCK_SEQPACKET)
 
