@@ -48,8 +48,10 @@ document.addEventListener("DOMContentLoaded", () => {
       panels?.removeAttribute("tabindex");
       gap.replaceWith(figure);
       dialog.remove();
+      document.documentElement.classList.remove("behind-figure");
       button.focus({ preventScroll: true });
     });
+    document.documentElement.classList.add("behind-figure");
     dialog.showModal();
   }
 

@@ -34,6 +34,13 @@ document.addEventListener("DOMContentLoaded", () => {
     }
   }
 
+  /** The theme does this between measurements of each box, so the page is styled again for each. */
+  function skipBoxesOnTab() {
+    for (const box of article.querySelectorAll("pre, .cell_output > .output, .pst-scrollable-table-container")) {
+      box.tabIndex = -1; // until it is found to scroll
+    }
+  }
+
   /** A box that scrolls sideways says so, and can be reached by keyboard. */
   function markWideBoxes() {
     const BOXES = "div.math, .wide-math, .pst-scrollable-table-container, .output.text_html, pre.columns";
@@ -149,6 +156,7 @@ document.addEventListener("DOMContentLoaded", () => {
   closeDrawersAfterAChoice();
   if (!article) return;
   keepColumns();
+  skipBoxesOnTab();
   markWideBoxes();
   unfoldOnPaper();
   keepThePlace();

@@ -32,6 +32,8 @@ window.bookIndex = (() => {
   /** The same for two texts that differ only in case, spelling, spaces and punctuation. */
   const key = (text) => ` ${words(byCharacter(normal(text))).join(" ")} `;
 
+  const bytesOf = (text) => new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
+
   async function loadPagefind() {
     let source = `${FOLDER}pagefind.js`;
     const fromFile = location.protocol === "file:";
@@ -41,10 +43,11 @@ window.bookIndex = (() => {
         const src = `${FOLDER}files.js`;
         document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
       });
-      const inline = (url) => `data:text/javascript;base64,${SEARCH_FILES[url.match(/([^/?]*)(\?.*)?$/)[1]]}`;
+      const base64 = (url) => SEARCH_FILES[url.match(/([^/?]*)(\?.*)?$/)[1]];
+      const answer = async (url) => new Response(bytesOf(atob(base64(url))));
       const fetchOutside = fetch;
-      window.fetch = (url, ...rest) => fetchOutside(`${url}`.includes("/_search/") ? inline(url) : url, ...rest);
-      source = inline(source);
+      window.fetch = (url, ...rest) => (`${url}`.includes("/_search/") ? answer(url) : fetchOutside(url, ...rest));
+      source = `data:text/javascript;base64,${base64(source)}`;
     }
     const pagefind = await import(source);
     await pagefind.options({
