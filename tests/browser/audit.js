@@ -83,10 +83,12 @@
   /** With the top of a task's code in view, so is Run. A cell that cannot run links to the download. */
   function cells() {
     const faults = all(".live-jupyter:not(:has(a[download][href$='.ipynb']))").map((bar) => `no download: ${brief(bar.textContent)}`);
+    const top = scrollY;
     for (const task of all(".tag_task:has([data-do=run])")) {
       task.scrollIntoView({ behavior: "instant" });
       if (task.querySelector("[data-do=run]").getBoundingClientRect().bottom > innerHeight) faults.push(`out of reach: Run of ${brief(task.textContent)}`);
     }
+    scrollTo({ top, behavior: "instant" }); // before another part of the page is painted
     return faults;
   }
 
@@ -167,6 +169,20 @@
     };
   }
 
+  let controls = [];
+
+  /** Note the controls for `focus`, and return the key that works each. */
+  function findControls(selector, onlyShown) {
+    const shown = (control) => control.checkVisibility({ visibilityProperty: true }) && control.offsetWidth && control.offsetHeight;
+    controls = all(selector, document).filter((control) => !onlyShown || shown(control));
+    return controls.map(({ type, value, max }) => (type !== "range" ? "Enter" : value === max ? "ArrowLeft" : "ArrowRight"));
+  }
+
+  function focus(i) {
+    controls[i].focus({ preventScroll: true }); // a scroll is slow to paint
+    return controls[i];
+  }
+
   const NAMING = "a, button, th, summary, label, h1, h2, h3, h4";
 
   /** Time goes on elements, and most belong to formulas. Each keeps only its width. */
@@ -188,9 +204,10 @@
   }
 
   window.audit = {
-    article, cells, markup, overlay, watch, watchOther, settle, thinFormulas,
+    article, cells, markup, overlay, findControls, focus, watch, watchOther, settle, thinFormulas,
     unfold: () => all("details").forEach((node) => (node.open = true)),
     read: () => [...formulas(), ...markup(), ...images(), ...overflow(), ...needlessBoxes(), ...wrappedTables(), ...margins()],
-    links: () => [...new Set(all("a[href]", document).map((link) => link.href))],
+    attributes: (selector, name) => all(selector, document).map((node) => node.getAttribute(name)),
+    links: (selector = "a[href]") => [...new Set(all(selector, document).map((link) => link.href))],
   };
 })();

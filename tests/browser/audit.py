@@ -1,4 +1,7 @@
-"""Open a page as a reader would, and list its faults as "kind: detail"."""
+"""Open a page as a reader would, and list its faults as "kind: detail".
+
+Checks that every page gets use no locator, since the first one on a page is slow.
+"""
 
 import base64
 import io
@@ -21,7 +24,6 @@ from .visits import PHONE as PHONE
 
 MOST_BYTES = 2_500_000
 PALETTE = ["BLUE", "ORANGE", "GREEN", "RED", "PURPLE", "SKY", "GREY", "INK"]
-FOCUS = "control => control.focus({preventScroll: true})"  # a scroll is slow to paint
 
 
 def script(name):
@@ -188,7 +190,7 @@ def luminance(rgb):
 
 def faint_colours(page):
     """Show the palette as a figure is shown. Each colour needs a contrast of 3."""
-    if not page.locator("figure.explore .panels img").count():
+    if not page.evaluate("audit.attributes('figure.explore .panels img', 'src')"):
         return
     swatches = Image.new("RGB", (300, 20), "white")
     for i, name in enumerate(PALETTE):
@@ -207,9 +209,7 @@ def faint_colours(page):
 
 
 def missing_frames(page, folder):
-    lists = page.locator("[data-frames]").evaluate_all(
-        "figures => figures.map(figure => figure.dataset.frames)"
-    )
+    lists = page.evaluate("audit.attributes('[data-frames]', 'data-frames')")
     for name in " ".join(frame for text in lists for frame in json.loads(text)).split():
         if not (folder / "_frames" / f"{name}.webp").is_file():
             yield f"missing frame: {name}"
@@ -221,12 +221,9 @@ def move_sliders(page, patience):
     The build names a picture after its pixels, and has already refused a step that
     changes nothing, or the figure's size.
     """
-    for slider in page.locator("figure.explore input[type=range]").element_handles():
-        slider.evaluate(FOCUS)
-        at_end = slider.evaluate("s => s.value === s.max")
-        finish = slider.evaluate_handle("(s, ms) => audit.watch(s, ms)", patience)
-        page.keyboard.press("ArrowLeft" if at_end else "ArrowRight")
-        yield from finish.evaluate("finish => finish()")
+    keys = page.evaluate("audit.findControls('figure.explore input[type=range]')")
+    for i, key in enumerate(keys):
+        yield from watched(page, f"audit.watch(audit.focus({i}), {patience})", key)
 
 
 def press_other_controls(page):
@@ -234,9 +231,13 @@ def press_other_controls(page):
     apart = (
         ".copybtn, .explore *, .figure-tools *, .live-bar *, #your-table *, .question *"
     )
-    others = f"article :is(button, input[type=range]):not({apart}):visible"
-    for control in page.locator(others).element_handles():
-        finish = control.evaluate_handle("control => audit.watchOther(control)")
-        control.evaluate(FOCUS)
-        page.keyboard.press("ArrowRight" if control.get_attribute("max") else "Enter")
-        yield from finish.evaluate("finish => finish()")
+    others = f"article :is(button, input[type=range]):not({apart})"
+    for i, key in enumerate(page.evaluate("s => audit.findControls(s, true)", others)):
+        yield from watched(page, f"audit.watchOther(audit.focus({i}))", key)
+
+
+def watched(page, watch, key):
+    """Press a key, and return what the script `watch` finds wrong with its effect."""
+    page.evaluate(f"() => {{ audit.finish = {watch} }}")
+    page.keyboard.press(key)
+    return page.evaluate("audit.finish()")

@@ -53,8 +53,7 @@ def faults(page, folder, base):
     for i in users:
         if cells[i]["grey"] is not None and importer not in [i, *cells[i]["needs"]]:
             yield f"looks current: {cells[i]['code'][:60]}"
-    links = page.locator(DOWNLOADS).evaluate_all("links => links.map(a => a.href)")
-    for link in set(links):
+    for link in page.evaluate("audit.links", DOWNLOADS):
         file = folder / unquote(link.removeprefix(base))
         if file.is_file() and importer is not None:  # or it is a broken link
             cell = cells[importer]

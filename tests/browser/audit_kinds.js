@@ -13,7 +13,14 @@
   const samples = []; // for each screen so far, the longest element of each kind
   const scrollers = new Set(); // which must keep their contents, to keep scrolling
 
-  const ownText = (node) => [...node.childNodes].map((child) => (child instanceof Text ? child.data.trim() : "")).join("");
+  /** How many characters an element holds outside its children. */
+  function ownLength(node) {
+    let length = 0;
+    for (let child = node.firstChild; child; child = child.nextSibling) {
+      if (child.nodeType === Node.TEXT_NODE) length += child.data.trim().length;
+    }
+    return length;
+  }
 
   /** What axe can tell from an attribute's value. */
   function gist(name, value) {
@@ -33,15 +40,15 @@
   /** What gives an element its name, and its place in a list or a line. */
   function relatives(node) {
     const parent = node.parentElement;
-    const inText = node.matches("a") && ownText(parent) && getComputedStyle(parent).color;
+    const inText = node.localName === "a" && ownLength(parent) > 0 && getComputedStyle(parent).color;
     const children = node.matches(LOOSE) ? [] : [...node.children].map((child) => child.localName);
     return [parent.localName, inText, Boolean(node.textContent.trim()), ...new Set(children)];
   }
 
-  function paint(node, style, paper) {
+  function paint(node, style, paper, length) {
     // Axe passes no verdict on a single faint character, so that proves nothing of a longer text.
-    const letters = node.matches("input, select, textarea") ? 2 : Math.min(ownText(node).length, 2);
-    if (!letters) return node.matches("img") ? paper : ""; // a filter changes a picture's colours
+    const letters = node.matches("input, select, textarea") ? 2 : Math.min(length, 2);
+    if (!letters) return node.localName === "img" ? paper : ""; // a filter changes a picture's colours
     const large = parseFloat(style.fontSize) >= (style.fontWeight >= 700 ? 19 : 24); // may be fainter
     // Nor does it judge all texts in drawings or disabled controls, or those for screen readers.
     const holder = node.closest("svg, :disabled, [aria-disabled=true], [inert]")?.localName;
@@ -51,16 +58,17 @@
 
   function classify(parent, around, under, found) {
     for (const node of parent.children) {
-      if (node.matches("mjx-container") || !node.checkVisibility()) continue;
+      if (node.localName === "mjx-container" || !node.checkVisibility()) continue;
       const style = getComputedStyle(node);
       const paper = under + PAPER.map((name) => style[name]).join().replace(CLEAR, "");
       const own = markup(node);
       const scrolls = /auto|scroll/.test(style.overflowX) && node.scrollWidth > node.clientWidth;
       if (scrolls) scrollers.add(node);
-      const colours = paint(node, style, paper);
-      const structure = [around, own, own && relatives(node), scrolls, node.matches("a") && colours];
+      const length = ownLength(node);
+      const colours = paint(node, style, paper, length);
+      const structure = [around, own, own && relatives(node), scrolls, node.localName === "a" && colours];
       for (const kind of [structure.join("|"), colours]) {
-        if (!found.has(kind) || ownText(node).length > ownText(found.get(kind)).length) found.set(kind, node);
+        if (!found.has(kind) || length > found.get(kind).length) found.set(kind, { node, length });
       }
       classify(node, around + own, paper, found);
     }
@@ -97,7 +105,7 @@
 
   /** Leave axe an element of each of these kinds, and little else. */
   audit.keepOnly = (kinds) => {
-    const kept = kinds.flatMap((kind) => samples.flatMap((found) => found.get(kind) ?? []));
+    const kept = kinds.flatMap((kind) => samples.flatMap((found) => found.get(kind)?.node ?? []));
     const styles = audit.article.querySelectorAll("style");
     for (const block of [...spareBlocks(audit.article, [...kept, ...styles])]) block.remove();
     for (const node of audit.article.querySelectorAll("*")) node.toggleAttribute("data-repeat", !kept.includes(node));

@@ -1,4 +1,4 @@
-from collections import defaultdict
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -7,7 +7,7 @@ from book.tools import chromium
 from book.tools.live.runtime import FOLDER
 
 from .server import SITE, serve
-from .visits import DESKTOP, LIGHT, NO_FORMULAS, PHONE, new_tab
+from .visits import DESKTOP, LIGHT, NO_FORMULAS, PHONE, Tabs
 
 expect.set_options(timeout=120_000)  # other tests share the machine
 #: A test leaves a page too soon to repay the optimising of any but its busiest code.
@@ -55,31 +55,19 @@ def base(request, served):
 
 
 @pytest.fixture(scope="package")
-def idle_tabs(browser):
-    """The tabs that earlier tests have finished with, for each screen."""
-    return defaultdict(list)
+def tabs(browser):
+    return Tabs(browser)
 
 
 @pytest.fixture
-def load(browser, idle_tabs):
-    """Open an address, with nothing stored. A fault on the way fails the test.
+def load(tabs):
+    """Open an address as `Tabs.open` does, until the test ends."""
+    with ExitStack() as opened:
 
-    Without `reuse` the tab is new, and no later test gets it.
-    """
-    taken = []
+        def open_address(url, screen, reuse=True):
+            return opened.enter_context(tabs.open(url, screen, reuse))
 
-    def open_address(url, screen, reuse=True):
-        idle = idle_tabs[str(screen)] if reuse else []
-        tab = idle.pop() if idle else new_tab(browser, screen)
-        taken.append((tab, idle))
-        return tab.load(url).page
-
-    yield open_address
-    faults = [fault for tab, _ in taken for fault in tab.faults]
-    for tab, idle in taken:
-        tab.leave()
-        idle.append(tab)
-    assert faults == []
+        yield open_address
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from book.tools import build, pdf
 from book.tools.site import downloads
 
 from .audit import broken_links
-from .visits import DESKTOP, LIGHT, new_tab, visit
+from .visits import DESKTOP, LIGHT, new_tab
 
 pytestmark = pytest.mark.site
 
@@ -54,8 +54,8 @@ def test_no_link_is_broken(site):
             assert list(broken_links(links, site, base)) == [], file.name
 
 
-def test_chapters_keep_their_numbers_and_the_title_stays_text(site, browser):
-    page = visit(browser, (site / "book/intro.html").as_uri(), DESKTOP | LIGHT).page
+def test_chapters_keep_their_numbers_and_the_title_stays_text(site, load):
+    page = load((site / "book/intro.html").as_uri(), DESKTOP | LIGHT)
     expect(page.locator("article h1")).to_contain_text(TITLE)
     expect(page.locator(".logo__title")).to_have_text(TITLE)
     page.locator(".bd-sidebar-primary").get_by_role("link", name="16. ").click()
@@ -67,7 +67,6 @@ def test_chapters_keep_their_numbers_and_the_title_stays_text(site, browser):
     assert page.title().endswith(TITLE)
     page.get_by_role("link", name="Slides").click()
     expect(page.locator(".cover")).to_contain_text(TITLE)
-    page.context.close()
 
 
 @pytest.fixture(scope="module")

@@ -9,8 +9,7 @@ from book.tools import contents, questions
 from book.tools.site import question_html
 from radlib import ask
 
-from .live_kit import opened
-from .visits import DESKTOP, LIGHT
+from .visits import DESKTOP, LIGHT, SETTLED
 
 pytestmark = pytest.mark.site
 
@@ -23,10 +22,11 @@ RIGHT = [option.right for option in CHOICE.options]
 
 
 @pytest.fixture(scope="module")
-def page(browser, served):
+def page(tabs, served):
     """One page, for the tests that mind neither earlier answers nor later ones."""
-    with opened(browser, served + PAGE, DESKTOP | LIGHT) as seen:
-        yield seen.page
+    with tabs.open(served + PAGE, DESKTOP | LIGHT) as opened:
+        opened.evaluate(SETTLED)
+        yield opened
 
 
 def reply(page, question):
@@ -115,7 +115,7 @@ def test_on_paper_the_answers_end_the_chapter(page):
     page.emulate_media(media="print")
     expect(answers.get_by_role("link")).to_have_count(1 + len(ASKED))
     expect(page.locator(f"#{NUMBER.label} input")).to_be_hidden()
-    page.emulate_media(media="screen")
+    page.emulate_media(media="null")
 
 
 def test_every_formula_of_every_variant_is_valid(page):

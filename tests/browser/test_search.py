@@ -11,7 +11,7 @@ from book.tools.source import markup, notebooks
 from book.tools.translation import languages
 
 from .server import SITE
-from .visits import DESKTOP, HANDS, press, visit
+from .visits import DESKTOP, HANDS, press
 
 pytestmark = pytest.mark.site
 
@@ -33,12 +33,10 @@ FIRST_RESULTS = """all => Promise.all(all.map(async ([query, places, most]) => {
 
 
 @pytest.fixture(scope="module")
-def page(browser, served):
+def page(tabs, served):
     """One search page, for the tests that only ask. A file spares many requests."""
-    seen = visit(browser, (SITE / "search.html").as_uri(), DESKTOP)
-    yield seen.page
-    seen.page.context.close()
-    assert seen.faults == []
+    with tabs.open((SITE / "search.html").as_uri(), DESKTOP) as opened:
+        yield opened
 
 
 def ask(page, query):

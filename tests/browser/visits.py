@@ -1,5 +1,7 @@
 """Open pages in Chromium, and record what goes wrong while they load and run."""
 
+from collections import defaultdict
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -28,7 +30,9 @@ SETTLED = """async () => {
     await document.fonts.ready;
     for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
 }"""
-CLEAR_STORAGE = "try { localStorage.clear(); sessionStorage.clear() } catch {}"
+#: The page is emptied, or it is styled and laid out once more as it closes.
+CLEAR = """document.body?.replaceChildren();
+    try { localStorage.clear(); sessionStorage.clear() } catch {}"""
 
 
 @dataclass
@@ -56,7 +60,7 @@ class Visit:
 
     def leave(self):
         if self.page.url != "about:blank":
-            self.page.evaluate(CLEAR_STORAGE)
+            self.page.evaluate(CLEAR)
             self.page.goto("about:blank")
 
     def _on_request(self, request):
@@ -82,24 +86,62 @@ class Visit:
         self.faults.append(f"script error: {error.message}")
 
 
+def device(screen):
+    """Playwright's options for a screen."""
+    return {k: v for k, v in screen.items() if k not in LIGHT | NO_FORMULAS}
+
+
+def lighten(page, screen):
+    """Add the scripts that a screen asks for, and return them."""
+    scripts = []
+    if not screen.get("formulas", True):
+        scripts.append(page.add_init_script(REPLACE_FORMULAS))
+    if screen.get("light"):
+        scripts.append(page.add_init_script(path=LIGHTEN))
+    return scripts
+
+
 def new_tab(browser, screen):
-    options = dict(screen)
-    formulas = options.pop("formulas", True)
-    light = options.pop("light", False)
-    page = browser.new_context(**options).new_page()
-    if not formulas:
-        page.add_init_script(REPLACE_FORMULAS)
-    if light:
-        page.add_init_script(path=LIGHTEN)
+    page = browser.new_context(**device(screen)).new_page()
+    lighten(page, screen)
     page.set_default_timeout(120_000)  # other tests share the machine
     return Visit(page)
+
+
+class Tabs:
+    """Lends tabs, since a new one takes about a second more over its first pages."""
+
+    def __init__(self, browser):
+        self.browser = browser
+        self.idle = defaultdict(list)
+
+    @contextmanager
+    def open(self, url, screen, reuse=True):
+        """Yield a page at `url`, with nothing stored. It must end with no fault.
+
+        Without `reuse` the tab is new, and is closed afterwards.
+        """
+        # A tab that goes from a server to a file, or back, starts a new process.
+        idle = self.idle[str(device(screen)), urlsplit(url).scheme] if reuse else []
+        tab = idle.pop() if idle else new_tab(self.browser, device(screen))
+        with ExitStack() as scripts:
+            for script in lighten(tab.page, screen):
+                scripts.enter_context(script)
+            yield tab.load(url).page
+        faults = list(tab.faults)
+        if reuse:
+            tab.leave()
+            idle.append(tab)
+        else:
+            tab.page.context.close()
+        assert faults == []
 
 
 def visit(browser, url, screen):
     """Load `url` in a tab of its own, which the caller closes.
 
     A tab that has already shown a page of the site loads the next one faster.
-    Where that will do, use the fixtures `read` and `load`.
+    Where that will do, use the fixtures `read`, `load` and `tabs`.
     """
     return new_tab(browser, screen).load(url)
 
