@@ -147,5 +147,6 @@ def write(page: Page, file: Path) -> int:
     book.set_page_label(len(front.pages), len(book.pages) - 1, PageLabelStyle.DECIMAL)
     book.add_metadata({"/Title": f"{contents.title()}: {_subtitle()}"})
     book.page_mode = "/UseOutlines"
-    book.write(file)
+    with file.open("wb") as buffered:  # given a path, pypdf writes a word at a time
+        book.write(buffered)
     return len(book.pages)
