@@ -31,6 +31,11 @@ class Handler(SimpleHTTPRequestHandler):
         else:
             self.send_error(404)
 
+    def end_headers(self):
+        if self.path.startswith(("/_static/", "/_frames/")):
+            self.send_header("Cache-Control", "max-age=600")  # as GitHub Pages does
+        super().end_headers()
+
     def log_message(self, *_):
         pass
 

@@ -24,6 +24,7 @@ CHAPTER = contents.chapters()[1].path
 PATIENCE = 180_000  # milliseconds; other tests share the machine
 SOLUTION = "The solution's output"
 NOTEBOOK = "jupyterapp.shell.currentWidget"
+NO_BUILD_CHECK = {"page_config_data": {"buildCheck": False}}
 
 
 def shortened():
@@ -70,6 +71,8 @@ def address(browser, tmp_path_factory):
         "--ip=127.0.0.1",
         "--port=0",
         f"--LabApp.app_settings_dir={ROOT / 'book' / 'tools' / 'lab'}",
+        "--LanguageServerManager.autodetect=False",  # this and the next run Node.js
+        f"--ServerApp.tornado_settings={NO_BUILD_CHECK}",
         "--LabApp.expose_app_in_browser=True",
         "--LabApp.extension_manager=readonly",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
