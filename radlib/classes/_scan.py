@@ -16,6 +16,7 @@ from radlib.inputs.arrays import Floats, Signs
 
 LONGEST_BLOCK = 127  # the longest walk whose sums fit in int8
 CACHE_BYTES = 2**18  # four arrays of this size stay in the processor's cache
+NARROW = 400  # so few walks do not repay a step of the Python loop
 
 Ints = NDArray[np.int32]
 
@@ -51,8 +52,25 @@ class Scan:
 
 def _scan(table: Signs, order: Ints, tied: NDArray[np.bool_]) -> Ints:
     """The best score of each column of `table`, over the cuts of these features."""
+    run, low, high = _walk(table, order, tied)
+    ends = run.astype(np.int32)
+    for before, end in pairwise(ends):
+        end += before
+    starts, total, has_cut = ends - run, ends[-1, 0], ~tied.all(axis=0)
+    least = (starts + low)[has_cut].min(axis=0)
+    greatest = (starts + high)[has_cut].max(axis=0)
+    # A cut with the sum s below it scores |total - 2s|.
+    return np.asarray(np.maximum(total - 2 * least, 2 * greatest - total))
+
+
+def _walk(table: Signs, order: Ints, tied: NDArray[np.bool_]) -> list[Signs]:
+    """Each block's whole sum, and its least and greatest sums at a cut."""
+    if order[0].size * table.shape[1] <= NARROW:
+        sums, skip = table.take(order, axis=0).cumsum(0, np.int8), tied[..., None]
+        low = np.where(skip, LONGEST_BLOCK, sums).min(axis=0)
+        return [sums[-1], low, np.where(skip, -LONGEST_BLOCK, sums).max(axis=0)]
     run = np.zeros((*order.shape[1:], table.shape[1]), np.int8)
-    low, high = run + LONGEST_BLOCK, run - LONGEST_BLOCK  # each block's, at a cut
+    low, high = run + LONGEST_BLOCK, run - LONGEST_BLOCK
     # Row 1, for a tie, lifts a sum out of reach of `low`. Row 0 changes nothing.
     floors = np.stack([high[0, 0], low[0, 0]])
     for points, ties, count in zip(order, tied, tied.sum(axis=(1, 2)).tolist()):
@@ -64,14 +82,7 @@ def _scan(table: Signs, order: Ints, tied: NDArray[np.bool_]) -> Ints:
             floor = floors.take(ties, axis=0)
             np.minimum(low, np.maximum(run, floor), out=low)
             np.maximum(high, np.minimum(run, -floor), out=high)
-    ends = run.astype(np.int32)
-    for before, end in pairwise(ends):
-        end += before
-    starts, total, has_cut = ends - run, ends[-1, 0], ~tied.all(axis=0)
-    least = (starts + low)[has_cut].min(axis=0)
-    greatest = (starts + high)[has_cut].max(axis=0)
-    # A cut with the sum s below it scores |total - 2s|.
-    return np.asarray(np.maximum(total - 2 * least, 2 * greatest - total))
+    return [run, low, high]
 
 
 def _sort(feature: Floats) -> tuple[NDArray[np.int64], Floats]:

@@ -2,10 +2,9 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
-from numpy.typing import NDArray
 
 from radlib.guarantees.returns import block_totals, centred, standardised
 from radlib.inputs.arrays import Floats
@@ -15,6 +14,7 @@ Outcome = tuple[Floats, Floats, Floats]  # scores, p-values, and each draw's bes
 TIE = 1e-11  # scores as close as this are tied
 _BATCH = 2_000_000  # numbers held at once
 _CACHED = 2**16  # so many counts stay in the processor's cache
+_SIGNS = np.array(list(product([1.0, -1.0], repeat=8)))  # a row for each byte
 
 
 def flip_test(shares: Floats, draws: int, rng: np.random.Generator | None) -> Outcome:
@@ -49,13 +49,12 @@ def _flipped(
     rows, step = len(table), max(1, _BATCH // max(table.shape))
     for start in range(0, draws, step):
         size = min(step, draws - start)
-        bits: NDArray[np.integer]
         if rng is None:
             bits = np.arange(start, start + size)[:, None] >> np.arange(rows) & 1
+            yield table.T @ (1.0 - 2 * bits).T
         else:
             packed = rng.integers(256, size=(size, -(-rows // 8)), dtype=np.uint8)
-            bits = np.unpackbits(packed, axis=1, count=rows)
-        yield table.T @ (1 - 2 * bits.astype(np.int8)).astype(np.float64).T
+            yield table.T @ _SIGNS.take(packed, axis=0).reshape(size, -1).T[:rows]
 
 
 def _resampled(table: Floats, draws: int, rng: np.random.Generator) -> Iterator[Floats]:

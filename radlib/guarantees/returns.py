@@ -20,7 +20,7 @@ def as_returns(table: Any, benchmark: Any, wide: bool) -> tuple[Floats, Names]:
     values, names, _ = as_scores(table, "returns", _SHAPE, wide)
     if benchmark is not None:
         return standardised(values - as_real(benchmark, "benchmark")), names
-    only_gains = (values >= 0).all(axis=0) & ((values > 0).sum(axis=0) >= _FEWEST_ROWS)
+    only_gains = (values.min(axis=0) >= 0) & ((values > 0).sum(axis=0) >= _FEWEST_ROWS)
     if only_gains.any():
         raise ValueError(
             f"column {names[only_gains.argmax()]!r} of returns never loses. Drop it "

@@ -45,6 +45,8 @@ def as_groups(groups: Any, n: int) -> Groups:
     """
     if isinstance(groups, list | tuple):  # a label may be a tuple
         groups = np.fromiter(groups, dtype=object)
+    elif isinstance(groups, range):
+        groups = as_array(groups, "groups")
     values = _one_for_each_row(groups, "groups", n)
     numbers = {label: k for k, label in enumerate(dict.fromkeys(values))}
     return np.array([numbers[label] for label in values], dtype=np.intp)

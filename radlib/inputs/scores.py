@@ -60,4 +60,4 @@ def as_scores(
         if (shape := columns[key].shape) != (n,):
             raise ValueError(f"{who} has shape {shape}, but needs {n:,} single numbers")
     group_of = None if groups is None else as_groups(groups, n)
-    return np.column_stack(list(columns.values())), tuple(columns), group_of
+    return np.array(list(columns.values())).T, tuple(columns), group_of
