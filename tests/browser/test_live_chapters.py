@@ -33,6 +33,41 @@ a, b = {}
 terms = (a[..., :, [k]] * b[..., [k], :] for k in range(a.shape[-1]))
 np.array_equal(a @ b, sum(terms), equal_nan=True)
 """
+SIGNED_PRODUCT = """
+import numpy as np
+
+rng = np.random.default_rng(0)
+signs = lambda *shape: rng.choice([-1.0, 1.0], shape)
+whole = lambda *shape: rng.integers(-999, 999, shape) / 1  # their sums are exact
+a, b = {}
+np.array_equal(a @ b, np.einsum("...ik,...kj", a, b), equal_nan=True)
+"""
+SORT = """
+import numpy as np
+
+rng = np.random.default_rng(0)
+x, options = {}, dict({})
+wanted = np.sort(x, kind="stable", **options)  # with a kind, NumPy does it itself
+order = np.argsort(x, **options)
+found = np.sort(x, **options), np.take_along_axis(x, order, options.get("axis", -1))
+assert all(np.array_equal(values, wanted, equal_nan=True) for values in found)
+places = wanted.argsort(kind="stable", **options)  # 0, 1, 2, ... along each row
+assert np.array_equal(np.sort(order, **options), places)
+order.dtype
+"""
+WALK = """
+import numpy as np
+from inpage import walks
+from radlib.classes import _scan
+
+rng = np.random.default_rng(0)
+scan = _scan.Scan(rng.normal(size=(1000, 20)))
+table = rng.integers(-1, 2, size=(1001, {}), dtype=np.int8)
+table[:, :2] = [-1, 1]  # these go as far as a walk can
+given = table, scan.order, scan.tied
+assert _scan._walk is walks.walk
+np.array_equal(walks.walk(*given), walks.radlibs_walk(*given))
+"""
 NOTEBOOKS = {contents.chapter_number(path): path for path in contents.notebooks()}
 
 
@@ -96,3 +131,40 @@ def test_a_small_change_to_any_part_of_a_figure_is_found(page_python):
 )
 def test_a_product_of_matrices_is_the_sum_of_its_terms_in_order(page_python, factors):
     assert page_python.run([as_sent(PRODUCT.format(factors))]) == ("True\n", [])
+
+
+@pytest.mark.parametrize(
+    "factors",
+    [
+        "signs(101, 103), whole(103, 70)",
+        "whole(120, 9).T, signs(200, 120).T",
+        "signs(2, 300, 300)[:, ::-2, ::3], whole(100, 32)",
+        "np.c_[signs(100, 100), whole(100)], whole(101, 8)",
+        "signs(100, 100), np.diag([np.inf, np.nan, *whole(98)])",
+    ],
+)
+def test_a_product_with_signs_is_numpys(page_python, factors):
+    assert page_python.run([as_sent(SIGNED_PRODUCT.format(factors))]) == ("True\n", [])
+
+
+@pytest.mark.parametrize(
+    ("values", "options"),
+    [
+        ("rng.normal(size=1000)", ""),
+        ("rng.normal(size=1000).round(1)", ""),
+        ("rng.normal(size=(60, 40))[::-2].T", "axis=1"),
+        ("rng.normal(size=(60, 40))", "axis=0"),
+        ("np.r_[rng.random(1000), 1e9]", ""),
+        ("np.r_[np.nan, rng.random(1000)]", ""),
+        ("np.r_[np.inf, rng.random(1000)]", ""),
+        ("np.ones(1000)", ""),
+    ],
+)
+def test_a_sort_is_numpys(page_python, values, options):
+    printed, _ = page_python.run([as_sent(SORT.format(values, options))])
+    assert printed == "dtype('int64')\n"
+
+
+@pytest.mark.parametrize("draws", [8, 21])
+def test_eight_walks_in_a_word_go_as_radlibs_do(page_python, draws):
+    assert page_python.run([as_sent(WALK.format(draws))]) == ("True\n", [])

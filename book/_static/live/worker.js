@@ -1,5 +1,6 @@
 // Python, off the page's thread. python.js sends the files' addresses, and then requests.
 import { quickenProducts } from "./products.js";
+import { quickenSorting } from "./sorting.js";
 
 const tell = (news) => postMessage(news);
 const crash = (error) => tell({ kind: "crash", text: String(error?.message ?? error) });
@@ -64,6 +65,7 @@ async function load({ large, code, bytes }) {
   for (const archive of archives) unpack(await archive);
   const { prepare, answer } = pyodide.pyimport("inpage.requests");
   quickenProducts(pyodide);
+  quickenSorting(pyodide);
   prepare((name) => downloadNow(new URL(name, code)));
   return { files: pyodide.FS, unpack, answer, startPlots: pyodide.pyimport("inpage.pictures").start };
 }

@@ -76,10 +76,10 @@ def _rename_types() -> None:
 
 def _wrap_indices() -> None:
     for name in METHODS.split():
-        _set_method(np.ndarray, name, _widened(getattr(np.ndarray, name)))
+        set_method(np.ndarray, name, _widened(getattr(np.ndarray, name)))
     for name, argument in CHECKED_METHODS.items():
-        _set_method(np.ndarray, name, _checked(getattr(np.ndarray, name), *argument))
-    _set_method(np.ufunc, "reduceat", _with_narrow_indices(np.ufunc.reduceat))
+        set_method(np.ndarray, name, _checked(getattr(np.ndarray, name), *argument))
+    set_method(np.ufunc, "reduceat", _with_narrow_indices(np.ufunc.reduceat))
     functions = [getattr(np, name) for name in FUNCTIONS.split()]
     functions += [getattr(np.strings, name) for name in STRINGS.split()]
     wrapped = {id(function): _widened(function) for function in functions}
@@ -97,17 +97,17 @@ def _wrap_draws() -> None:
     methods |= {n: _choice(getattr(legacy, n)) for n in ("choice", "permutation")}
     methods |= dict.fromkeys(REFUSED.split(), _refuse)
     for name, method in methods.items():
-        _set_method(legacy, name, method)
+        set_method(legacy, name, method)
     for name in methods.keys() & vars(np.random):
         setattr(np.random, name, getattr(np.random.mtrand._rand, name))
-    _set_method(np.random.Generator, "choice", _any_range(np.random.Generator.choice))
+    set_method(np.random.Generator, "choice", _any_range(np.random.Generator.choice))
 
 
 def _modules(*starts: str) -> list[ModuleType]:
     return [module for name, module in sys.modules.items() if name.startswith(starts)]
 
 
-def _set_method(compiled_class: type, name: str, method: Function) -> None:
+def set_method(compiled_class: type, name: str, method: Function) -> None:
     """Do what setattr would, which Python refuses for a compiled class."""
     [attributes] = gc.get_referents(vars(compiled_class))
     attributes[name] = method
@@ -117,7 +117,7 @@ def _set_method(compiled_class: type, name: str, method: Function) -> None:
 def _widen(value: Any) -> Any:
     if isinstance(value, tuple):
         return tuple(map(_widen, value))
-    if isinstance(value, np.ndarray | np.generic) and value.dtype.type is INDEX:
+    if isinstance(value, (np.ndarray, np.generic)) and value.dtype.type is INDEX:
         return value.astype(np.int64)
     return value
 
@@ -139,9 +139,9 @@ def _widened(function: Function) -> Function:
 
 
 def _too_large(value: Any) -> bool:
-    if isinstance(value, tuple | list):
+    if isinstance(value, (tuple, list)):
         return any(map(_too_large, value))
-    if isinstance(value, np.ndarray | np.generic) and value.dtype.char in CLAMPED:
+    if isinstance(value, (np.ndarray, np.generic)) and value.dtype.char in CLAMPED:
         return bool(value.size) and (value.max() >= LARGEST or value.min() < -LARGEST)
     return False
 
@@ -149,7 +149,7 @@ def _too_large(value: Any) -> bool:
 def _checked(function: Function, position: int, name: str) -> Function:
     @functools.wraps(function)
     def checked(*args: Any, **options: Any) -> Any:
-        if _too_large([*args[position : position + 1], options.get(name)]):
+        if _too_large(args[position] if position < len(args) else options.get(name)):
             raise OverflowError("An index or a count must be below 2**31 - 1 here.")
         return function(*args, **options)
 
