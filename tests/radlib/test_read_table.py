@@ -529,6 +529,11 @@ def test_a_short_year_may_come_before_single_digits_unless_they_are_versions(rea
     assert x["version"].tolist() == ["24.1.5", "24.3.1"]
 
 
+def test_the_month_stays_first_wherever_it_can_be(read):
+    x = read("day,b\n11/02/15,1\n11/03/20,2\n", None, dayfirst=False)
+    assert x["day"].tolist() == [dt.datetime(2015, 11, 2), dt.datetime(2020, 11, 3)]
+
+
 def test_the_option_puts_the_day_before_a_short_year(read):
     x = read("day,b\n24/01/15,1\n23/12/05,2\n", None, dayfirst=True)
     assert x["day"].tolist() == [dt.datetime(2015, 1, 24), dt.datetime(2005, 12, 23)]
