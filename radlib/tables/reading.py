@@ -179,5 +179,7 @@ def _find(wanted: Any, columns: Columns, option: str, reading: Reading) -> Hasha
         text = f"there is no column {wanted!r} for {option}= among {listed(names, 20)}"
         if close := difflib.get_close_matches(typed, list(map(str, names)), 1):
             text += f"; did you mean {close[0]!r}?"
+        else:  # the notes say which encoding, sheet and header gave these names
+            text = " ".join([f"{text}.", *reading.notes])
     reading.problem(text, option, names)
     return None

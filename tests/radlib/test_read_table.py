@@ -300,6 +300,20 @@ def test_an_encoding_that_is_not_guessed_shows_in_the_note(read):
     assert read(content, encoding="cp1251")[0]["цвет"][1] == "синий"
 
 
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("цвет,класс\nсиний,да\nалый,нет\n".encode("cp1251"), "as cp1252.*encoding="),
+        (xlsx(about=KEY, data=TYPED), "Read sheet 'data'; sheet="),
+        ("Trial 4\n" + PLAIN, "line 1: text above"),
+    ],
+    ids=["encoding", "sheet", "header"],
+)
+def test_a_missing_column_is_told_with_the_guesses_behind_it(read, content, cause):
+    with pytest.raises(rl.TableError, match=f"no column 'класс'.*{cause}"):
+        read(content, "класс")
+
+
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("words", ["Zoë", "très bien", "è giusto", "½ – it’s “fine”"])
 @pytest.mark.parametrize("times", [1, 30])
