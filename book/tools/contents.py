@@ -6,9 +6,8 @@ BOOK_CHAPTERS, such as "1-4,9", keeps only some chapters. BOOK_TITLE names the c
 import json
 import os
 import re
-from copy import deepcopy
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +26,7 @@ class Page:
         notebook = ROOT / f"{self.name}.ipynb"
         return notebook if notebook.exists() else ROOT / f"{self.name}.md"
 
-    @property
+    @cached_property
     def number(self) -> int:
         """The chapter's number, or 0 for a page that is no chapter."""
         return chapter_number(Path(self.name))
@@ -45,16 +44,18 @@ def chapter_number(path: Path) -> int:
     return int(path.name[:2]) if path.name[:2].isdigit() else 0
 
 
-_parsed = cache(yaml.safe_load)  # the contents are looked up for every link
-
-
-def _toc() -> Any:
-    return _parsed((ROOT / "_toc.yml").read_text(encoding="utf-8"))
+def _toc(root: Path) -> Any:
+    return yaml.safe_load((root / "_toc.yml").read_text(encoding="utf-8"))
 
 
 def listed() -> list[Page]:
     """Every page in _toc.yml, in order."""
-    toc = _toc()
+    return list(_listed(ROOT))
+
+
+@cache  # the pages are looked up for every link
+def _listed(root: Path) -> list[Page]:
+    toc = _toc(root)
     found = [Page(toc["root"], "")] + [
         Page(entry["file"], part["caption"])
         for part in toc["parts"]
@@ -111,7 +112,7 @@ def title() -> str:
 
 def toc_text() -> str:
     """_toc.yml, cut down to `pages`."""
-    toc, kept = deepcopy(_toc()), {page.name for page in pages()}
+    toc, kept = _toc(ROOT), {page.name for page in pages()}
     for part in toc["parts"]:
         part["chapters"] = [one for one in part["chapters"] if one["file"] in kept]
     toc["parts"] = [part for part in toc["parts"] if part["chapters"]]

@@ -1,6 +1,5 @@
 import re
 import zipfile
-from functools import cache
 from types import SimpleNamespace
 from unittest.mock import patch
 
@@ -19,11 +18,6 @@ each_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.s
 def no_addresses(monkeypatch):
     for name in ("BOOK_URL", "GITHUB_REPOSITORY", "BOOK_PDF", "BOOK_PRIVATE"):
         monkeypatch.delenv(name, raising=False)
-
-
-@pytest.fixture(autouse=True)
-def the_pages_are_listed_once(monkeypatch):
-    monkeypatch.setattr(contents, "pages", cache(contents.pages))
 
 
 def prose(notebook):
