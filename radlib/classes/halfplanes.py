@@ -5,6 +5,7 @@ every labeling comes from a line that turns about a pivot, with the pivot itself
 on either side. About one pivot, finding the best line is a stump problem in the angle.
 """
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -43,15 +44,15 @@ class Halfplane:
 
     def __call__(self, x: ArrayLike) -> Floats:
         points = as_points(x, "a half-plane", 2)
-        exact = [Fraction(c) for c in (*self.weights, self.offset)]
+        exact = list(map(_exact, (*self.weights, self.offset)))
         rounded = np.array([float(c) for c in exact])
         rows = np.column_stack([points, np.ones(len(points))])
         with np.errstate(all="ignore"):
             sums = rows @ rounded
-            error = np.abs(rows) @ (1e-14 * np.abs(rounded) + 1e-300)
+            error = (np.abs(rows) + 1e-300) @ (1e-14 * np.abs(rounded) + 1e-300)
         above = sums > 0
         for i in np.flatnonzero(~(np.abs(sums) > error) | np.isinf(sums)):
-            above[i] = sum(c * Fraction(v) for c, v in zip(exact, rows[i])) > 0
+            above[i] = sum(c * _exact(v) for c, v in zip(exact, rows[i])) > 0
         return np.where(above, 1.0, -1.0)
 
     def __str__(self) -> str:
@@ -71,8 +72,8 @@ class Halfplanes(CheckedClass):
     """+1 on one side of a line through none of the points, and -1 on the other.
 
     ``x`` has two features. The supremum is exact, with repeated and collinear points
-    too. Floats count at their exact values: (1, 0.1), (2, 0.2) and (3, 0.3) are not
-    quite collinear, so give a lattice in whole numbers.
+    too. A number of up to 12 digits counts as the decimal that was written, so
+    (1, 0.1), (2, 0.2) and (3, 0.3) are collinear. Any other counts as the float it is.
 
     After n sorts a draw costs O(n²), and it refuses n > 2000. Through the origin a
     draw costs O(n) after one sort, and there is no limit on n.
@@ -141,7 +142,7 @@ class Halfplanes(CheckedClass):
             return _rounded([a, b, Fraction(0)], points, labels)
         if (labels == labels[0]).all():
             return Halfplane((0.0, 0.0), float(labels[0]))
-        heights = np.array([a * Fraction(u) + b * Fraction(v) for u, v in points])
+        heights = np.array([a * _exact(u) + b * _exact(v) for u, v in points])
         middle = (heights[labels > 0].min() + heights[labels < 0].max()) / 2
         return _rounded([a, b, -middle], points, labels)
 
@@ -188,11 +189,17 @@ class _Fan:
         return -(q * after + v * before), p * after + u * before
 
 
+def _exact(value: float | Fraction) -> Fraction:
+    """The decimal of up to 12 digits that a float stands for, or else its own value."""
+    is_short = isinstance(value, float) and float(f"{value:.12g}") == value
+    return Fraction(f"{value:.12g}" if is_short else value)
+
+
 def _whole(points: Floats) -> list[Point]:
-    """The points times a power of two that makes them whole."""
-    ratios = [value.as_integer_ratio() for value in points.ravel().tolist()]
-    scale = max(denominator for _, denominator in ratios)
-    whole = [numerator * (scale // denominator) for numerator, denominator in ratios]
+    """The points times the least number that makes them whole."""
+    values = list(map(_exact, points.ravel().tolist()))
+    scale = math.lcm(*(value.denominator for value in values))
+    whole = [int(value * scale) for value in values]
     return list(zip(whole[::2], whole[1::2]))
 
 

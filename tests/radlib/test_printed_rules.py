@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import radlib as rl
+from tests.radlib.test_shapes import as_written
 
 CLASSES = [
     (rl.Stumps(), 2),
@@ -34,7 +35,7 @@ def read_out(rule, x):
     """The labels from the rule's text: in fractions if it has them, else in floats."""
     text = re.sub(r"([\d)]) x", r"\1 * x", str(rule).removeprefix("always "))
     text, exact = re.subn(r"\((-?\d+(/\d+)?)\)", r"F('\1')", text)
-    rows = [list(map(Fraction, row)) if exact else row for row in x.tolist()]
+    rows = [list(map(as_written, row)) if exact else row for row in x.tolist()]
     return [eval(text, {"x": row, "F": Fraction}) for row in rows]
 
 

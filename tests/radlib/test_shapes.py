@@ -1,6 +1,7 @@
 """Intervals, rectangles and half-planes against brute force in exact arithmetic."""
 
 import math
+from decimal import Context
 from fractions import Fraction
 from itertools import combinations, product
 
@@ -42,14 +43,20 @@ def feasible(rows):
     return not rows
 
 
+def as_written(value):
+    short = Context(prec=12).create_decimal(value)
+    return Fraction(short if float(short) == value else value)
+
+
 def labelings(cls, x):
     """Every labeling that the class gives x, found without radlib."""
     signs = every_sign(len(x))
     if not isinstance(cls, rl.Halfplanes):
         return signs[[box_can(x, y) for y in signs]]
-    scale = max(Fraction(v).denominator for v in x.flat)
+    points = [list(map(as_written, point)) for point in x.tolist()]
+    scale = math.lcm(*(v.denominator for point in points for v in point))
     bias = [] if cls.through_origin else [1]
-    rows = [bias + [int(Fraction(v) * scale) for v in point] for point in x.tolist()]
+    rows = [bias + [int(v * scale) for v in point] for point in points]
     return signs[
         [
             feasible([[s * v for v in row] for s, row in zip(y, rows)])
@@ -155,6 +162,19 @@ def test_counts_match_the_closed_forms(n):
     assert count(rl.Halfplanes(), parabola) == n * n - n + 2
     assert count(rl.Halfplanes(), line) == 2 * n
     assert count(ORIGIN, parabola) == 2 * n
+
+
+@pytest.mark.parametrize("unit", [10, 1000, 10**7])
+def test_a_lattice_in_decimals_is_the_lattice_in_whole_numbers(unit):
+    rng, cls = np.random.default_rng(0), rl.Halfplanes()
+    whole, signs = rng.integers(10, size=(20, 2)), rng.choice([-1, 1], (60, 20))
+    assert np.array_equal(cls.sup(whole / unit, signs), cls.sup(whole, signs))
+    assert not any("/" in str(cls.best(whole / unit, draw)) for draw in signs)
+
+
+def test_a_column_and_its_double_are_collinear():
+    x = np.random.default_rng(0).normal(size=(8, 1)) * [1, 2]
+    assert np.sum(rl.Halfplanes().sup(x, every_sign(8)) == 1) == 2 * 8
 
 
 def test_a_gap_of_one_bit_is_found():
