@@ -139,7 +139,8 @@ def luck(
         a column that moves like a price or a running total is refused.
     benchmark : float, optional
         The return that means no skill, such as 1 for gross returns. Without it, 0
-        means no skill, and a column with ten gains and no loss is refused.
+        means no skill. A column with ten gains over it and no loss is refused, unless
+        you pass ``benchmark=0``, or a benchmark and a column that is constant.
     wide : bool
         Says that there really are more strategies than periods. Without it such a
         table is refused, since it may be transposed.
@@ -187,10 +188,10 @@ def luck(
     check_choice(method, "method", None, "bootstrap", "flip")
     draws, generator = as_count(draws, "draws", most=MOST_DRAWS), as_generator(rng)
     values, names = as_returns(returns, benchmark, wide)
-    n = len(values)
+    n, notes = len(values), list[str]()
     if block is None:
-        block = block_length(values, names)  # which refuses running totals
-        block = 1 if method == "flip" else block
+        chosen = block_length(values, names)  # which refuses running totals
+        block, notes = (1, []) if method == "flip" else chosen
     elif (block := as_count(block, "block")) >= n:
         raise ValueError(f"returns needs more than block={block} rows, but has {n}")
 
@@ -204,7 +205,7 @@ def luck(
 
     # The best column's p-value is 5% or less if at most so many draws do as well.
     allowed = len(null) // _ODDS if exact else (draws + 1) // _ODDS - 1
-    hurdle, notes = math.inf, []
+    hurdle = math.inf
     if blocks >= FEWEST_BLOCKS and allowed >= 0:
         hurdle = float(np.sort(null)[-1 - allowed]) + TIE
     else:

@@ -256,6 +256,36 @@ def test_what_is_not_a_table_of_returns_is_refused(returns, message, method):
         luck(returns, method=method)
 
 
+@pytest.mark.parametrize("benchmark", [0.002, -0.01, 1])
+def test_a_benchmark_does_not_vouch_for_a_column_that_never_loses(benchmark):
+    returns = (RETURNS + benchmark).assign(month=np.arange(60) % 12 + 1)
+    with pytest.raises(ValueError, match="'month' .* never loses"):
+        luck(returns, benchmark=benchmark)
+    assert luck(returns - benchmark, benchmark=0, block=1, rng=0).best == "month"
+
+
+def test_a_column_of_hits_may_have_no_miss():
+    assert luck((RETURNS > 0).assign(c=True), benchmark=0.5, rng=0).winners == ["c"]
+
+
+def test_an_interest_rate_among_factors_is_named():
+    from arch.data import frenchdata
+
+    factors = frenchdata.load()
+    assert "highest in column 'RF'" in luck(factors, draws=99).notes[0]
+    result = luck(factors.drop(columns="RF"), rng=0)
+    assert result.p_value < 0.01 and not result.notes
+
+
+@pytest.mark.parametrize("noise", [0, 2])
+def test_the_column_that_makes_the_blocks_long_is_named(noise):
+    rng = np.random.default_rng(0)
+    returns = rng.normal(size=SHAPE)
+    returns[:, 7] = smoothed(returns[:, 7], 0.9) + noise * rng.normal(size=500)
+    assert "highest in column 7" in luck(returns, draws=19).notes[0]
+    assert not luck(returns, method="flip", draws=19).notes
+
+
 @pytest.mark.parametrize("n", [30, 120, 1000])
 def test_running_totals_are_refused_or_else_not_significant(n):
     rng, refused, won = np.random.default_rng(0), 0, 0
