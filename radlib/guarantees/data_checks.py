@@ -26,16 +26,9 @@ def copies(sample: Sample) -> Groups | None:
     distinct row counts for copying if it has more twins than near misses, and never
     has the other label. It counts for chance if it has a near miss but no twin.
     """
-    rng, cell_keys, steps = np.random.default_rng(0), [], []
-    for cells in sample.table.cells.values():
-        pairs = cells.codes + 1j * np.nan_to_num(cells.numbers)
-        values, codes = np.unique(pairs, return_inverse=True)
-        if len(values) == len(sample):
-            return None
-        # Each value gets a random 64-bit key, and the sum of a row's keys names it.
-        keys = rng.integers(2**64, size=len(values), dtype=np.uint64)
-        cell_keys.append(keys[codes])
-        steps.append((keys - keys[_one_step_down(values)])[codes])
+    cell_keys, steps = _keys(sample.table)
+    if not len(cell_keys):
+        return None
     features = np.sum(cell_keys, axis=0)
     rows, relabelled = features + (sample.signs > 0), features + (sample.signs < 0)
     _, first, groups = np.unique(rows, return_index=True, return_inverse=True)
@@ -47,10 +40,42 @@ def copies(sample: Sample) -> Groups | None:
     # Two distinct rows are one yes/no column, however often it is repeated.
     if not 2 < len(sizes) < len(sample) - FLUKES:
         return None
-    near = _near_misses(features[first], np.array(steps)[:, first], sizes)
+    near = _near_misses(features[first], steps[:, first], sizes)
     one_label = ~np.isin(relabelled[first], rows[first])
     lead = np.sum(one_label & (sizes - 1 > near)) - np.sum(near[sizes == 1] > 0)
     return groups if lead > FLUKES * near.any() else None
+
+
+def _keys(table: Table) -> tuple[Keys, Keys]:
+    """Each cell's key, and what one step down takes off it, in the columns to compare.
+
+    A value's key is random, so the sum of a row's keys names the row. Copies may differ
+    in columns that name each row, and in one more, such as the number of the visit.
+    If a continuous measurement tells all the rows apart, there is nothing to compare.
+    """
+    rng, found, counters = np.random.default_rng(0), [], []
+    for cells in table.cells.values():
+        pairs = cells.codes + 1j * np.nan_to_num(cells.numbers)
+        values, codes = np.unique(pairs, return_inverse=True)
+        if len(values) < len(table):
+            keys = rng.integers(2**64, size=len(values), dtype=np.uint64)
+            counters += [len(found)] * _is_discrete(cells)
+            found.append([keys[codes], (keys - keys[_one_step_down(values)])[codes]])
+        elif not _is_discrete(cells):
+            found, counters = [], []
+            break
+    keys, steps = np.array(found, np.uint64).reshape(-1, 2, len(table)).swapaxes(0, 1)
+    rows = keys.sum(axis=0)
+    left = {j: len(np.unique(rows - keys[j])) for j in counters}
+    if left and 2 * min(left.values()) <= len(rows) < 1.1 * len(np.unique(rows)):
+        counter = min(left, key=left.__getitem__)
+        return np.delete(keys, counter, axis=0), np.delete(steps, counter, axis=0)
+    return keys, steps
+
+
+def _is_discrete(cells: Cells) -> bool:
+    """Whether a column's numbers, if it has any, are whole or are dates."""
+    return cells.dates or bool((cells.numbers[cells.codes < 0] % 1 == 0).all())
 
 
 def _one_step_down(values: NDArray[np.complex128]) -> NDArray[np.intp]:
@@ -95,18 +120,21 @@ def refuse_row_numbers(function: Any, sample: Sample, *, grouped: bool) -> None:
 
 
 def _numbers_rows(cells: Cells) -> bool:
-    """Whether whole numbers or dates all differ, and are too regular to be draws.
+    """Whether whole numbers or dates seldom repeat, and are too regular to be draws.
 
-    Among n independent draws, the closest pairs are about n²/4 times nearer than one
-    row is to the next. Row numbers have no such pairs, or else they are in order.
+    Among n independent draws, some pairs are far nearer than one row is to the next.
+    Row numbers have too few such pairs, whether they are in order or shuffled.
     """
-    values = cells.numbers[cells.codes < 0]
-    if len(values) < FEW or not (cells.dates or (values % 1 == 0).all()):
+    values = cells.numbers[cells.codes < 0] / 4  # so that no difference overflows
+    run_ends = np.flatnonzero(np.diff(values, append=np.inf)) + 1
+    values = values[:: np.gcd.reduce(run_ends) or 1]  # each may stand on m rows
+    if (n := len(values)) < FEW or not _is_discrete(cells):
         return False
-    gaps, steps = np.sort(np.diff(np.sort(values / 4))), np.diff(values / 4)
-    # So near, draws would have about 20 pairs. Row numbers have fewer than 5.
-    spaced = gaps[4] > np.median(np.abs(steps)) / len(values) ** 2 * 80
-    return bool(gaps[0] > 0 and (spaced or (steps > 0).all() or (steps < 0).all()))
+    gaps, step = np.sort(np.diff(np.sort(values))), np.median(np.abs(np.diff(values)))
+    # Draws would have about 4k pairs within each of these distances.
+    k = np.arange(5, n // 2 + 1)
+    near = step / n**2 * 16 * k
+    return bool(gaps[n // 20] > 0 and (gaps[k - 1] > near).any())
 
 
 def notes(function: Any, sample: Sample) -> list[str]:

@@ -174,6 +174,36 @@ def test_coverage_on_unequal_copies_in_a_coarse_table(features, fewest):
     assert np.mean(held) >= 0.95 and np.mean(held_as_rows) < 0.5
 
 
+COUNTERS = {
+    "visit": lambda visit, order: {"visit": visit},
+    "row": lambda visit, order: {"row": order},
+    "text": lambda visit, order: {"record": [f"r{i}" for i in order]},
+    "day": lambda visit, order: {"day": np.datetime64("2024-01-01") + 7 * visit},
+    "row and visit": lambda visit, order: {"row": order, "visit": visit},
+}
+
+
+@pytest.mark.parametrize("kind", COUNTERS)
+@pytest.mark.parametrize("fewest", [2, 15])
+def test_a_column_that_numbers_the_copies_does_not_hide_them(kind, fewest):
+    rng = np.random.default_rng(0)
+    x, y = pd.DataFrame(rng.normal(size=(40, 4)).round(2)), rng.random(40) < 0.5
+    counts = rng.integers(fewest, 16, 40)
+    rows, visit = np.arange(40).repeat(counts), np.r_[*map(np.arange, counts)]
+    table = x.iloc[rows].assign(**COUNTERS[kind](visit, rng.permutation(len(rows))))
+    result = certify(table, y[rows])
+    assert result.bound == certify(table, y[rows], groups=rows).bound
+    assert "Only 40 of" in result.notes[0]
+
+
+@pytest.mark.parametrize("n", [40, 600])
+def test_different_people_lose_nothing_by_a_column_of_whole_numbers(n):
+    rng = np.random.default_rng(0)
+    for top in [10, 100, 10**4, 10**9] * 5:
+        age, sex = rng.normal(50, 12, n).round(), rng.integers(2, size=n)
+        assert certify(np.c_[age, sex, rng.integers(top, size=n)], age > 55).n == n
+
+
 def test_one_row_that_was_copied_many_times_counts_once():
     rng, rows = np.random.default_rng(0), np.r_[np.arange(40), [0] * 200]
     result = certify(rng.normal(size=(40, 3))[rows], rows % 2)
@@ -274,6 +304,9 @@ WEIGHT = np.random.default_rng(0).normal(70, 10, 200).round(1)
         pd.to_datetime(np.random.default_rng(0).random(200).cumsum(), unit="D"),
         np.roll(np.random.default_rng(0).geometric(0.01, 200).cumsum(), 100),
         [None, *range(199)],
+        [*range(199), 198],
+        np.r_[7, 7, 50, np.arange(3, 200)],
+        np.arange(200) // 2,
     ],
 )
 def test_a_rule_about_row_numbers_is_refused(column):
@@ -307,8 +340,8 @@ def test_row_numbers_in_other_forms():
 def test_measurements_are_not_taken_for_row_numbers():
     pay = np.random.default_rng(0).integers(10**6, size=200)
     assert len(set(pay)) == 200
-    one_tie = np.sort([*pay[1:], pay[1]])  # no two rows have the same row number
-    for column in (pay, one_tie, np.sort(WEIGHT), np.sort(WEIGHT).round()):
+    ties, hours = np.sort(pay // 2000), np.arange(200) % 24
+    for column in (pay, ties, hours, np.sort(WEIGHT), np.sort(WEIGHT).round()):
         x = pd.DataFrame({"a": column})
         assert certify(x, column > np.median(column)).train_error == 0
     assert certify(range(200), SORTED).train_error == 0
