@@ -29,14 +29,14 @@ def _read_text(data: bytes, reading: Reading) -> str:
         reading.notes.append(note)
     if _OTHER_FORMATS.search(text[:10_000]):
         refuse("this is not a table but JSON, RTF, ARFF or a web page; save it as CSV")
-    return text.replace(NUL, "").replace("\r\n", "\n").replace("\r", "\n")
+    return re.sub("\r\r?\n|\r", "\n", text.replace(NUL, ""))
 
 
 def read_delimited(data: bytes, reading: Reading) -> Rows:
     """The rows below the lines to skip. Sets `reading.sep`, if it was not given."""
     text, skip, quotes = _read_text(data, reading), reading.skip or 0, reading.quotes
     check_limits(cells=text.count("\n"))
-    lines = text.split("\n")[skip:]
+    lines = text.rstrip("\n").split("\n")[skip:]
     top = [line[:100_000] for line in lines[:TOP]]
     sep = reading.sep = reading.sep or _separator(top, quotes)
     if sep != " " and '"' not in text:  # then this is all that `csv` would do

@@ -51,11 +51,13 @@ def read_features(
     return found
 
 
-def _plain_numbers(cells: list[str], mark: str, gaps: frozenset[str]) -> Floats | None:
+def _plain_numbers(
+    cells: list[str], mark: str, absent: frozenset[str]
+) -> Floats | None:
     """What `read_cell` would give, but faster, if all cells are numbers or missing."""
     import msgspec
 
-    filled = [cell for cell in cells if cell not in gaps] if gaps else cells
+    filled = [cell for cell in cells if cell not in absent] if absent else cells
     if mark == ",":
         filled = [cell.replace(".", "_").replace(",", ".") for cell in filled]
     try:
@@ -66,5 +68,5 @@ def _plain_numbers(cells: list[str], mark: str, gaps: frozenset[str]) -> Floats 
     except ValueError:
         return None
     numbers = np.full(len(cells), np.nan)
-    numbers[[cell not in gaps for cell in cells] if gaps else ...] = found
+    numbers[[cell not in absent for cell in cells] if absent else ...] = found
     return numbers if (np.abs(found) < 2**53).all() else None

@@ -42,4 +42,7 @@ def check_limits(*, size: int = 0, cells: int = 0) -> None:
     """Refuse a table of too many bytes or cells."""
     if size > LARGEST_FILE or cells > MOST_CELLS:
         limit = f"{MOST_CELLS:,} cells" if cells else f"{LARGEST_FILE // 10**6} MB"
-        refuse(f"the table is past the limit of {limit}; save fewer rows or columns")
+        advice = (
+            "save fewer rows or columns, or delete any stray cell far from the rest"
+        )
+        refuse(f"the table is past the limit of {limit}; {advice}")

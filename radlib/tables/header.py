@@ -29,7 +29,8 @@ def classify(top: Top, label: str | None) -> tuple[set[int], set[int]]:
     copies = Counter(rows.values())
     numbers, words, odd = Counter[int](), Counter[int](), Counter[int]()
     for column in zip_longest(*rows.values(), fillvalue=""):
-        cells = {i: c for i, c in zip(rows, column) if c not in MISSING}
+        # A cell such as <0.5 may be a measurement or a name.
+        cells = {i: c for i, c in zip(rows, column) if not _is_neutral(c)}
         counts = Counter(cells.values())
         numeric = {i for i, cell in cells.items() if is_number(cell)}
         for i, cell in cells.items():
@@ -60,9 +61,8 @@ def find_start(top: Top, data: set[int], headings: set[int], reading: Reading) -
     end = min((i for i in data if full[i] == width), default=max(top) + 1)
     above = [i for i in wide if i < end and i not in data]
     naming = [i for i in above + sorted(headings) if _has_label(top[i], reading.label)]
-    words = sum(len(cell.split()) for row in top.values() for cell in row)
-    if not naming and 2 * len(data) < len(top) and words > 2.5 * sum(filled.values()):
-        refuse("this is not a table: it has sentences, and no columns of values")
+    if not naming and _is_prose(top, data):
+        refuse("this is not a table but sentences; if it is one, pass skip=0", "skip")
     rank = {i: (full[i], i in headings) for i in naming or above}
     best = [i for i in rank if rank[i] == max(rank.values())] or wide[:1]
     start = best[0]
@@ -77,6 +77,19 @@ def find_start(top: Top, data: set[int], headings: set[int], reading: Reading) -
     elif start not in headings and not naming and any(map(is_number, top[start])):
         reading.note("Took {} as the header, not as data.", "line", [start])
     return start
+
+
+def _is_neutral(cell: str) -> bool:
+    return cell in MISSING or (cell[0] in "<>≤≥~" and is_number(cell[1:]))
+
+
+def _is_prose(top: Top, data: set[int]) -> bool:
+    """Whether few lines are data, and they differ in width or are single sentences."""
+    widths = Counter(map(len, top.values()))
+    words = sum(len(row[0].split()) for row in top.values())
+    sentences = set(widths) == {1} and words > 2.5 * len(top)
+    ragged = max(widths.values()) < 0.75 * len(top)
+    return 4 * len(data) < len(top) and (sentences or ragged)
 
 
 def _has_label(row: list[str], label: str | None) -> bool:

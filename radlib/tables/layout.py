@@ -17,8 +17,8 @@ ROW_NAMES = ("", "Unnamed: 0")  # as R and pandas head them
 _TOTAL = re.compile(r"(grand )?totals?:?|sum|summe|gesamt|average|mean|合計|合计|总计")
 
 
-def take_header(rows: Rows, reading: Reading) -> list[str]:
-    """Return the header, and delete from `rows` every row that is not data."""
+def take_header(rows: Rows, reading: Reading) -> tuple[list[str], int]:
+    """Delete the rows that are no data. Return the header, and a line above the data."""
 
     def leave_out(lines: Iterable[int], why: str) -> None:
         gone = [line for line in lines if rows.pop(line, None)]
@@ -31,7 +31,7 @@ def take_header(rows: Rows, reading: Reading) -> list[str]:
         start = find_start(top, data, headings, reading)
     leave_out(range(start), "text above the table")
     if not reading.header:
-        return []
+        return [], 0 if start == min(top) else start
     names, header = top[start], rows.pop(start)
     leave_out([i for i, row in rows.items() if row == header], "the header again")
     more = takewhile(headings.__contains__, (line for line in top if line > start))
@@ -42,7 +42,7 @@ def take_header(rows: Rows, reading: Reading) -> list[str]:
     leave_out(islice(remarks, TOP), "text that stands alone")
     if len(rows) > 3 and _is_total(split(rows[max(rows)]), top, names, reading.label):
         leave_out([max(rows)], "a row of totals")
-    return names
+    return names, start
 
 
 def _is_total(row: list[str], top: Top, names: list[str], label: str | None) -> bool:

@@ -12,9 +12,10 @@ from radlib.text import counted, listed
 def read_labels(cells: list[str], decimal: str, reading: Reading) -> list[Any]:
     """Each row's label, or None. All are booleans, or numbers, or else words."""
     spellings = [cell for cell, _ in Counter(filter(None, cells)).most_common()]
-    gaps, dashes = reading.missing, set() if "+" in spellings else {"-", "."}
+    missing, dashes = reading.missing, set() if "+" in spellings else {"-", "."}
     # NA or a dash means no label, unless it must be the second of two labels.
-    for absent in (gaps | dashes, gaps, set() if len(spellings) == 2 else gaps):
+    fewest = set() if len(spellings) == 2 else missing
+    for absent in (missing | dashes, missing, fewest):
         if len(kept := [cell for cell in spellings if cell not in absent]) >= 2:
             break
     return list(map(_meanings(kept, decimal, reading).get, cells))

@@ -148,11 +148,17 @@ def read_columns(path: Source, reading: Reading) -> tuple[Columns, list[int]]:
     if reading.sheet is not None and not is_workbook:
         refuse("only a workbook has sheets; omit sheet=", "sheet")
     rows = (read_workbook if is_workbook else read_delimited)(data, reading)
+    empty = [i for i, row in rows.items() if i > skip and is_blank(row)]
     rows = {i: row for i, row in rows.items() if i > skip and not is_blank(row)}
-    names = take_header(rows, reading) if rows else []
+    names, above = take_header(rows, reading) if rows else ([], 0)
     if not rows:
         refuse("the table is empty: it has no rows of data")
     names = names if is_workbook else check_widths(rows, names, reading)
+    empty = [line for line in empty if line > above]
+    if any(NUL in row.strip(NUL) for row in rows.values()):
+        reading.note("Left out {}: every cell is empty.", "line", empty)
+    else:  # in a single column, that is how a missing value is written
+        rows = dict(sorted((rows | dict.fromkeys(empty, "")).items()))
     return as_columns(rows, names, reading), list(rows)
 
 

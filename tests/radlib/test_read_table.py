@@ -185,6 +185,11 @@ REFUSED = {
     "pdf": (b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n1 0 obj\nendobj\n", "not a table.*pdf"),
     "pdf in ASCII": (b"%PDF-1.4\n1 0 obj\n2 0 obj\n", "not a table.*pdf"),
     "letter": (LETTER, "not a table"),
+    "short letter": (
+        "Dear Sir,\n\nI am writing, as agreed, about the flat.\nPlease reply.\n\nAnn",
+        "not a table",
+    ),
+    "letter with no comma": (LETTER.replace(",", ""), "not a table"),
     "letter in Word": (zipped({"word/document.xml": LETTER}), "not a table"),
     "1.200 beside 950": ("a,outcome\n950,x\n1.200,y\n2.500,x\n", "'1.200'.*decimal="),
     "1,200 beside 950": ('a,outcome\n950,x\n"1,200",y\n', "'1,200'.*decimal="),
@@ -462,6 +467,53 @@ def test_a_generated_name_never_hides_a_column(read):
 def test_dates_among_numbers_are_told(read):
     x = read("a,b\n1,5\n2024-01-31,6\n3,7\n", None)
     assert x.notes == ("Found both dates and numbers in column 'a'.",)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        pd.DataFrame({"right": [None, 1, None, 0, None]}).to_csv(index=False),
+        'right\n\n1\n\n0\n""\n\n\n',
+        'right\r\r\n""\r\r\n1\r\r\n""\r\r\n0\r\r\n""\r\r\n',
+        "Run 4\n\n,right\n,\n,1\n,\n,0\n,\n",
+    ],
+)
+def test_an_empty_row_of_one_column_is_a_missing_value(read, content):
+    x = read(content, None)
+    np.testing.assert_array_equal(x["right"], [np.nan, 1, np.nan, 0, np.nan])
+    with pytest.raises(ValueError, match="missing value"):
+        rl.hold_out(scores=x)
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["\na,b\n1,0\n,\n0,1\n\n", xlsx(data=[[], [*"ab"], [1, 0], [None], [0, 1]])],
+    ids=["csv", "workbook"],
+)
+def test_an_empty_row_of_several_columns_is_told(read, content):
+    x = read(content, None)
+    assert len(x) == 2 and x.notes == ("Left out line 4: every cell is empty.",)
+
+
+@pytest.mark.parametrize("content", ['""\n1\n0\n', "Run four\n\n1\n\n0\n"])
+def test_empty_rows_of_one_column_without_a_header(read, content):
+    assert len(read(content, None, header=False)) == 3
+
+
+def test_a_table_may_hold_nothing_but_sentences(read):
+    rows = [[f"What is {i} and {i}?", f"I think, {2 * i} or so."] for i in range(9)]
+    assert read(text([["question", "answer"], *rows]), None).shape == (9, 2)
+
+
+def test_a_list_of_names_is_no_letter(read):
+    assert len(read("name\nAnn Lee\nBo Chen\nCy Young\n", None)) == 3
+
+
+def test_a_first_row_below_the_limits_of_detection_is_data(read):
+    rows = "".join(f"S{i},{i / 4},{i / 2}\n" for i in range(1, 9))
+    x = read("sample,lead,zinc\nS0,<0.1,< 0.5\n" + rows, None)
+    assert len(x) == 9 and x["lead"][0] == "<0.1"
+    assert read("sample,<18,>65\n" + rows, None).columns == ["sample", "<18", ">65"]
 
 
 def test_a_short_row_is_padded_and_told(read):
