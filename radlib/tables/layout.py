@@ -18,7 +18,7 @@ _TOTAL = re.compile(r"(grand )?totals?:?|sum|summe|gesamt|average|mean|合計|�
 
 
 def take_header(rows: Rows, reading: Reading) -> tuple[list[str], int]:
-    """Delete the rows that are no data. Return the header, and a line above the data."""
+    """Delete the rows that are not data. Return the header, and the last line above."""
 
     def leave_out(lines: Iterable[int], why: str) -> None:
         gone = [line for line in lines if rows.pop(line, None)]
