@@ -209,6 +209,10 @@ def linear_l2(x: ArrayLike, radius: float = 1.0) -> float:
     float
         An upper bound on the complexity on this sample.
 
+    References
+    ----------
+    Chapter 7 proves it, by the inequalities of Cauchy–Schwarz and Jensen.
+
     Examples
     --------
     >>> import radlib as rl
@@ -266,6 +270,10 @@ def kernel(gram: ArrayLike, radius: float = 1.0) -> float:
     -------
     float
         An upper bound on the complexity on this sample.
+
+    References
+    ----------
+    Chapter 7 proves it, as it does the bound for linear functions.
 
     Examples
     --------

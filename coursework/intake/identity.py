@@ -142,7 +142,7 @@ def identify(
     while inside := _unwrapped(uploads, set_name):
         uploads = inside
     claims = [_claim(upload, names) for upload in uploads]
-    students, doubts = _by_student(claims), ""
+    students, unclear = _by_student(claims), ""
     for own in students:
         plain, canvas = own[0].system == Names.PLAIN, own[0].system == Names.CANVAS
         shared = plain and _is_shared(own, set_name, progress)
@@ -150,16 +150,16 @@ def identify(
         if not (shared or guessed or (plain and _are_namesakes(own))):
             continue
         listed = [each.upload.name for each in own[:6]] + ["…"] * (len(own) > 6)
-        doubts += "\n  " + ", ".join(listed)
+        unclear += "\n  " + ", ".join(listed)
         for each in own:
             inner = shared and each.hint(set_name)
             each.student = _stem(each.upload.name).strip()
             if inner:  # the folder stays in the name, to keep namesakes apart
                 each.student += "/" + _stem(each.path).strip()
                 each.path = each.path.partition("/")[2]
-    if doubts and names != Names.PLAIN:
+    if unclear and names != Names.PLAIN:
         raise ValueError(
-            f"cannot tell whether these are one student's files:{doubts}\nIf they are "
+            f"cannot tell whether these are one student's files:{unclear}\nIf they are "
             "different students', add --names plain. If they are one student's, leave "
             "only the one to grade, or add --names canvas if Canvas named them."
         )

@@ -94,7 +94,7 @@ def _read(data: bytes) -> tuple[list[Found], Any]:
 def match(
     data: bytes, problem_set: ProblemSet, blank: NotebookNode
 ) -> tuple[list[Found], list[Slot], Note | None]:
-    """The student's cells, the set's, and any doubt that this is the right set."""
+    """The student's cells, the set's, and a note if this may be another set."""
     found, named_set = _read(data)
     slots = list(map(Slot, problem_set.notebook.cells, blank.cells))
     for cell in found:

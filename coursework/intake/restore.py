@@ -20,7 +20,7 @@ from coursework.source import defined, functions, reached
 class Restored(NamedTuple):
     cells: list[Cell]
     notes: list[Note]
-    doubt: Note | None  # that this is the right set
+    wrong_set: Note | None  # a sign that the notebook is for another set
 
 
 def _repair_locked(slot: Slot) -> Kind | None:
@@ -87,7 +87,7 @@ def _as_checked(slots: list[Slot], theirs: list[Found]) -> Iterator[tuple[float,
 
 def restore(data: bytes, problem_set: ProblemSet, blank: NotebookNode) -> Restored:
     """The cells in the student's order, with each fresh one between two of theirs."""
-    found, slots, doubt = match(data, problem_set, blank)
+    found, slots, wrong_set = match(data, problem_set, blank)
     faults, placed = defaultdict(list), []
     for index, slot in enumerate(slots):
         locked = slot.role in ("given", "test")
@@ -105,4 +105,6 @@ def restore(data: bytes, problem_set: ProblemSet, blank: NotebookNode) -> Restor
     placed += _as_checked(slots, theirs)
     kinds = (Kind.DUPLICATED, Kind.MISSING, Kind.RESTORED)
     notes = [Note(kind, tuple(faults[kind])) for kind in kinds if faults[kind]]
-    return Restored([c for _, c in sorted(placed, key=lambda p: p[0])], notes, doubt)
+    return Restored(
+        [c for _, c in sorted(placed, key=lambda p: p[0])], notes, wrong_set
+    )

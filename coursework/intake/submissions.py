@@ -156,17 +156,20 @@ def find(
     @cache
     def progress(upload: Upload) -> int | None:
         try:
-            found, slots, doubt = match(upload.read(), problem_set, blank)
+            found, slots, wrong_set = match(upload.read(), problem_set, blank)
         except Refused:
             return 0
         added = set(found).difference(*(slot.copies for slot in slots))
         elsewhere = {name for each in added for name in defined(each.cell.source)}
         answered = sum(
-            bool((slot.filled() and not doubt) or defined(slot.cell.source) & elsewhere)
+            bool(
+                (slot.filled() and not wrong_set)
+                or defined(slot.cell.source) & elsewhere
+            )
             for slot in slots
             if slot.role in ("answer", "written")
         )
-        return None if doubt and not answered else answered
+        return None if wrong_set and not answered else answered
 
     uploads, passed_over = listing(root, out)
     if is_alone(root):

@@ -20,8 +20,8 @@ TITLES = {  # the most serious first
     "undecided": "A right answer could have failed in the same way. Read the error "
     "in their feedback, and type the mark in marks.csv",
     "unread": "Not read. Save each as marks-NAME.csv, beside marks.csv",
-    "not on the roll": "Not on the roll, so not in gradebook.csv. Enter the grade by "
-    "hand, or grade the course system's copy and --remove this one",
+    "not in the class list": "Not in the class list, so not in gradebook.csv. Enter "
+    "the grade by hand, or grade the course system's copy and --remove this one",
     "adjustments": "Several adjustments, which add up",
     "overruled": "The code or test has changed since you overruled it. In marks.csv, "
     "type the mark again, or 'clear'",

@@ -73,7 +73,7 @@ class Feedback:
         for address in self.gallery.pasted(image):
             kind, data = address.removeprefix("data:").split(";base64,")
             # Jupyter hides an SVG, or else lets it run scripts.
-            as_html = {"text/html": f'<img src="{address}" alt="Your plot">'}
+            as_html = {"text/html": str(prose.TAGS.plot(address))}
             yield as_html if kind.endswith(SVG) else {kind: data}
 
     def _notebook_cell(self, cell: Cell) -> dict[str, Any]:

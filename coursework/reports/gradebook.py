@@ -96,7 +96,7 @@ def write(
 ) -> dict[str, list[str]]:
     """Write the rows that have a new score. Return the lists for the account."""
     lists, table, unmatched = defaultdict(list), [], dict(export.entries)
-    lists["not on the roll"] = [g.student for g in grades if g.code not in rows]
+    lists["not in the class list"] = [g.student for g in grades if g.code not in rows]
     for grade, entry in ((g, entry) for g in grades for entry in rows.get(g.code, [])):
         name = grade.student + f" ({entry.name})" * (len(rows[grade.code]) > 1)
         del unmatched[entry.number]

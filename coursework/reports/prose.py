@@ -7,7 +7,9 @@ JupyterLab. HTML, links and images that somebody typed stay text.
 import re
 from collections.abc import Iterable
 from functools import cache
+from typing import Any
 
+from jinja2 import Environment, PackageLoader
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
@@ -33,7 +35,8 @@ DEFINES = re.compile(r"\\((re)?new(command|environment)|def|let|Declare\w+)\b")
 HELD = "\ue000"  # a private-use character, on both sides of a lifted formula's number
 NUMBERED = re.compile(rf"{HELD}(\d+){HELD}")
 MOST_CHARACTERS = 100_000
-DRAWN = Markup('<span class="math{}" role="img" aria-label="{}">{}</span>')
+_TEMPLATES = Environment(loader=PackageLoader("coursework.reports"), autoescape=True)
+TAGS: Any = _TEMPLATES.get_template("tags.html").module
 
 
 def _formula(piece: re.Match[str]) -> Formula:
@@ -66,15 +69,15 @@ def render(source: str, macros: tuple[Formula, ...] = ()) -> Markup:
         piece, svg = lifted[int(found[1])], drawn[int(found[1])]
         tex, display = _formula(piece)
         if not svg:
-            return Markup('<code class="tex">{}</code>').format(piece[0])
-        return DRAWN.format(" display" * display, tex.strip() or "Empty", Markup(svg))
+            return str(TAGS.typed_formula(piece[0]))
+        return str(TAGS.formula(svg, tex.strip(), display))
 
     text = re.sub(rf"(?i){HELD}|&#(x0*e000|0*57344);", "?", source[:MOST_CHARACTERS])
     html = MARKDOWN.render(PIECE.sub(lift, text))
     drawn = mathjax.typeset(list(map(_formula, lifted)), macros) if lifted else []
     html = Markup(re.sub(rf"(?s){NUMBERED.pattern}|<code.*?</code>", put_back, html))
     rest = source[MOST_CHARACTERS:]
-    return html + Markup("<pre>{}</pre>").format(rest) if rest else html
+    return html + Markup(TAGS.plain_text(rest)) if rest else html
 
 
 def inline(source: str, macros: tuple[Formula, ...] = ()) -> Markup:

@@ -19,7 +19,7 @@ from coursework.intake.submissions import Submission
 from coursework.limits import Limits
 from coursework.notes import Kind, Note, Refused
 from coursework.problem_set import ProblemSet, earlier_wordings, name_of, role
-from coursework.running import doubts
+from coursework.running import fairness
 from coursework.running.questions import questions
 from coursework.running.result import Result
 from coursework.running.run import Sitting
@@ -82,12 +82,12 @@ class Batch:
         sitting = Sitting(notebook.cells, self.questions, limits)
         sitting.run(self.sandbox, files, self.cancelled)
         cells, wasm = notebook.cells, isinstance(self.sandbox, Wasm)
-        notes = notebook.notes + doubts.notes(cells, self.questions, files, wasm)
+        notes = notebook.notes + fairness.notes(cells, self.questions, files, wasm)
         stopped_by = asdict(limits) if sitting.fatal else None
-        if notebook.doubt and not Result(cells).passed:
+        if notebook.wrong_set and not Result(cells).passed:
             # It is another set's notebook, which should not be shown these tests.
-            return Result(refusal=notebook.doubt, stopped_by=stopped_by)
-        notes += [notebook.doubt] if notebook.doubt else []
+            return Result(refusal=notebook.wrong_set, stopped_by=stopped_by)
+        notes += [notebook.wrong_set] if notebook.wrong_set else []
         return Result(cells, notes, stopped_by=stopped_by)
 
     def check_the_set(self) -> list[str]:

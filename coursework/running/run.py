@@ -7,7 +7,7 @@ from threading import Event
 
 from coursework.limits import Limits
 from coursework.notes import Kind
-from coursework.running import doubts
+from coursework.running import fairness
 from coursework.running.processes import Ended, Pair
 from coursework.running.questions import Question
 from coursework.running.result import FAILS, STOPS, Cell, Outcome, Outputs
@@ -147,7 +147,7 @@ class Sitting:
         return bool(self.pair.notebook.do("put_back", [*theirs]))
 
     def _wrong(self, question: Question) -> set[str]:
-        lost = {cell.name for cell in doubts.lost(self.cells)}
+        lost = {cell.name for cell in fairness.lost(self.cells)}
         return {name for a in question.earlier if a.tests & lost for name in a.names}
 
     def _lend(self, question: Question) -> bool:
@@ -169,7 +169,7 @@ class Sitting:
             if not (question and filled and marked == "written"):
                 continue
             wrong = self._wrong(question)
-            known = dict.fromkeys(wrong, "") | dict(doubts.attempts(self.cells))
+            known = dict.fromkeys(wrong, "") | dict(fairness.attempts(self.cells))
             if cell.outcome == Outcome.FAILED or reached(cell.source, known) & wrong:
                 shown: Outputs = []
                 if self._repair(("plot", index), index, question, [self._lend]):

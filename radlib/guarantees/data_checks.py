@@ -16,7 +16,9 @@ from radlib.tables.table import Table
 Keys = NDArray[np.uint64]
 
 FEW = 10  # fewer rows or values than this can show any pattern by chance
-FLUKES = 3  # chance is allowed so many twins, and so many peaks among near misses
+FLUKES = (
+    3  # chance is allowed so many pairs of identical rows, or rows that seem copied
+)
 
 
 def copies(sample: Sample) -> Groups | None:

@@ -23,9 +23,9 @@ def rounded_up(bound: float, width: float = 1, digits: int = 4) -> str:
     return _rounded(bound, width, digits, ROUND_CEILING)
 
 
-def rounded_down(bound: float, width: float = 1, digits: int = 4) -> str:
+def rounded_down(bound: float, width: float) -> str:
     """A lower bound, to as many digits as `rounded_up` gives."""
-    return _rounded(bound, width, digits, ROUND_FLOOR)
+    return _rounded(bound, width, 4, ROUND_FLOOR)
 
 
 def _rounded(bound: float, width: float, digits: int, rounding: str) -> str:

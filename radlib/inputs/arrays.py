@@ -178,8 +178,9 @@ def as_weights(weights: ArrayLike, n: int) -> Floats:
     return rescaled(values)[0]  # a power of two, so nothing is rounded
 
 
-def as_gram(gram: ArrayLike, name: str = "the kernel matrix") -> Floats:
+def as_gram(gram: ArrayLike) -> Floats:
     """A symmetric positive semi-definite matrix, up to rounding in its own dtype."""
+    name = "the kernel matrix"
     matrix = as_floats(gram, name)
     if matrix.shape != (len(matrix), len(matrix)):
         raise ValueError(f"{name} must be square, not of shape {matrix.shape}")

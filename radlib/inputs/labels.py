@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from radlib.inputs.arrays import Floats, as_array
 from radlib.inputs.frames import python_values
-from radlib.text import counted, listed
+from radlib.text import counted, named
 
 Groups = NDArray[np.intp]
 
@@ -83,16 +83,16 @@ def names_a_column(groups: Any, names: Collection[Hashable]) -> bool:
     if is_name and (isinstance(groups, bool) or groups not in names):
         raise ValueError(
             f"groups={groups!r} is not the name of a column of the table, which has "
-            f"{listed(list(names), 12) or 'no names'}"
+            f"{named('column', list(names)) if names else 'no names'}"
         )
     return is_name
 
 
-def refuse_other_indexes(*named: tuple[Hashable, Any]) -> None:
+def refuse_other_indexes(*arguments: tuple[Hashable, Any]) -> None:
     """Refuse pandas objects that pair up one way by index and another by position."""
     indexed = [
         (name, value.index)
-        for name, value in named
+        for name, value in arguments
         if hasattr(getattr(value, "index", None), "equals")
     ]
     for (first, rows), (other, others) in pairwise(indexed):

@@ -136,4 +136,6 @@ def test_another_set_is_recognised_without_its_metadata():
     for problem_set, blank in zip(sets, copies):
         for other in copies:
             data = json.dumps({"cells": other.cells}).encode()
-            assert bool(restore(data, problem_set, blank).doubt) == (other is not blank)
+            assert bool(restore(data, problem_set, blank).wrong_set) == (
+                other is not blank
+            )

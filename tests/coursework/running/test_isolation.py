@@ -30,7 +30,7 @@ from coursework.__main__ import main
 from coursework.limits import CELL_TEXT
 from coursework.notes import Kind
 from coursework.problem_set import SETS
-from coursework.running import doubts, sandbox
+from coursework.running import fairness, sandbox
 from coursework.running.processes import Ended, Pair
 from coursework.running.result import Cell, Outcome
 from coursework.running.sandbox import Bubblewrap, Sandbox, Wasm, choose
@@ -217,7 +217,7 @@ def test_what_a_notebook_can_reach_in_wasm_and_how_its_numpy_differs(tmp_path):
         different = printed(pair, COMPARE, "examiner")
         check_time_limit(pair)
     assert "np.linalg.eig" in different
-    assert [name for name in different if not doubts.DIFFERENT.search(name)] == []
+    assert [name for name in different if not fairness.DIFFERENT.search(name)] == []
 
 
 @pytest.mark.parametrize("wasm", [False, True])
@@ -226,7 +226,7 @@ def test_a_hidden_failure_with_such_a_function_is_put_to_the_instructor(beside, 
     source = "from numpy.linalg import eig as spectrum"
     cells = [Cell("own", "", True, "" if beside else source)]
     cells.append(Cell("test", "q", True, "", outcome=Outcome.FAILED_HIDDEN))
-    notes = doubts.notes(cells, {}, {"mine.py": source.encode() * beside}, wasm)
+    notes = fairness.notes(cells, {}, {"mine.py": source.encode() * beside}, wasm)
     assert [note.kind for note in notes] == [Kind.UNDECIDED] * wasm
 
 
