@@ -33,15 +33,6 @@ a, b = {}
 terms = (a[..., :, [k]] * b[..., [k], :] for k in range(a.shape[-1]))
 np.array_equal(a @ b, sum(terms), equal_nan=True)
 """
-SIGNED_PRODUCT = """
-import numpy as np
-
-rng = np.random.default_rng(0)
-signs = lambda *shape: rng.choice([-1.0, 1.0], shape)
-whole = lambda *shape: rng.integers(-999, 999, shape) / 1  # their sums are exact
-a, b = {}
-np.array_equal(a @ b, np.einsum("...ik,...kj", a, b), equal_nan=True)
-"""
 SORT = """
 import numpy as np
 
@@ -55,18 +46,14 @@ places = wanted.argsort(kind="stable", **options)  # 0, 1, 2, ... along each row
 assert np.array_equal(np.sort(order, **options), places)
 order.dtype
 """
-WALK = """
+BYTES = """
 import numpy as np
-from inpage import walks
-from radlib.classes import _scan
 
-rng = np.random.default_rng(0)
-scan = _scan.Scan(rng.normal(size=(1000, 20)))
-table = rng.integers(-1, 2, size=(1001, {}), dtype=np.int8)
-table[:, :2] = [-1, 1]  # these go as far as a walk can
-given = table, scan.order, scan.tied
-assert _scan._walk is walks.walk
-np.array_equal(walks.walk(*given), walks.radlibs_walk(*given))
+narrow = np.random.default_rng(0).integers(-128, 128, (2, 1003), dtype=np.int8)
+wide = narrow.astype(np.int16)
+for f in (np.add, np.minimum, np.maximum):
+    found, wanted = ({} for x, y in (narrow.copy(), wide.copy()))
+    print(np.array_equal(found, wanted.astype(np.int8)))
 """
 NOTEBOOKS = {contents.chapter_number(path): path for path in contents.notebooks()}
 
@@ -120,31 +107,18 @@ def test_a_small_change_to_any_part_of_a_figure_is_found(page_python):
 @pytest.mark.parametrize(
     "factors",
     [
-        "normal(128, 128), normal(128, 128)",
+        "normal(108, 108), normal(108, 108)",
         "normal(131, 259), normal(259, 133)",
         "normal(300, 41).T, normal(7, 300).T",
         "normal(90, 150)[::-2, ::3], np.broadcast_to(normal(30), (50, 30))",
         "normal(3, 1, 30, 40), normal(2, 40, 50)",
         "np.diag([np.inf, np.nan, *normal(28)]), normal(30, 30)",
+        "normal(4, 5), normal(5, 6)",
         "normal(3, 5000), normal(5000, 2)",
     ],
 )
 def test_a_product_of_matrices_is_the_sum_of_its_terms_in_order(page_python, factors):
     assert page_python.run([as_sent(PRODUCT.format(factors))]) == ("True\n", [])
-
-
-@pytest.mark.parametrize(
-    "factors",
-    [
-        "signs(101, 103), whole(103, 70)",
-        "whole(120, 9).T, signs(200, 120).T",
-        "signs(2, 300, 300)[:, ::-2, ::3], whole(100, 32)",
-        "np.c_[signs(100, 100), whole(100)], whole(101, 8)",
-        "signs(100, 100), np.diag([np.inf, np.nan, *whole(98)])",
-    ],
-)
-def test_a_product_with_signs_is_numpys(page_python, factors):
-    assert page_python.run([as_sent(SIGNED_PRODUCT.format(factors))]) == ("True\n", [])
 
 
 @pytest.mark.parametrize(
@@ -165,6 +139,19 @@ def test_a_sort_is_numpys(page_python, values, options):
     assert printed == "dtype('int64')\n"
 
 
-@pytest.mark.parametrize("draws", [8, 21])
-def test_eight_walks_in_a_word_go_as_radlibs_do(page_python, draws):
-    assert page_python.run([as_sent(WALK.format(draws))]) == ("True\n", [])
+@pytest.mark.parametrize(
+    "call",
+    [
+        "f(x, y)",
+        "f(x[:15], y[:15])",
+        "f(x, y, out=x)",
+        "f(x[3:], y[3:], out=y[:-3])",
+        "f(x[::2], y[:502])",
+        "f(x, 5)",
+        "f(x[:502], y[:502], out=np.zeros_like(x)[::2])",
+        "f.accumulate(x, dtype=x.dtype)",
+        "f.reduce(x, dtype=x.dtype)",
+    ],
+)
+def test_int8_gives_what_a_wider_type_does(page_python, call):
+    assert page_python.run([as_sent(BYTES.format(call))]) == ("True\n" * 3, [])

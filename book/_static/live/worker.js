@@ -1,5 +1,4 @@
 // Python, off the page's thread. python.js sends the files' addresses, and then requests.
-import { quickenProducts } from "./products.js";
 import { quickenSorting } from "./sorting.js";
 
 const tell = (news) => postMessage(news);
@@ -57,14 +56,15 @@ function downloadNow(url) {
 async function load({ large, code, bytes }) {
   watchDownloads(bytes);
   const archives = [`${large}packages.zip`, code].map(async (url) => (await fetch(url)).arrayBuffer());
-  const [{ loadPyodide }, module] = await Promise.all([import(`${large}pyodide.js`), import(`${large}pyodide.asm.js`)]);
+  const scripts = ["pyodide.js", "pyodide.asm.js", "loops.js"].map((name) => import(large + name));
+  const [{ loadPyodide }, module, { replaceLoops }] = await Promise.all(scripts);
   const lockFileContents = await (await fetch(`${large}pyodide-lock.json`)).text();
   const pyodide = await loadPyodide({ indexURL: large, createPyodideModule: module.default, lockFileContents });
   const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
   const unpack = (archive) => pyodide.unpackArchive(archive, "zip", { extractDir });
   for (const archive of archives) unpack(await archive);
   const { prepare, answer } = pyodide.pyimport("inpage.requests");
-  quickenProducts(pyodide);
+  await replaceLoops(pyodide);
   quickenSorting(pyodide);
   prepare((name) => downloadNow(new URL(name, code)));
   return { files: pyodide.FS, unpack, answer, startPlots: pyodide.pyimport("inpage.pictures").start };

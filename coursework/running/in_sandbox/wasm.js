@@ -3,7 +3,8 @@ import { pathToFileURL } from "node:url";
 
 const [runtime, folder, program] = Deno.args;
 const load = (name) => import(pathToFileURL(`${runtime}/${name}`));
-const [{ loadPyodide }, module] = await Promise.all([load("pyodide.js"), load("pyodide.asm.js")]);
+const scripts = ["pyodide.js", "pyodide.asm.js", "loops.js"].map(load);
+const [{ loadPyodide }, module, { replaceLoops }] = await Promise.all(scripts);
 const pyodide = await loadPyodide({
   indexURL: runtime,
   createPyodideModule: module.default,
@@ -27,6 +28,7 @@ for (const archive of [`${runtime}/packages.zip`, `${folder}/code.zip`]) {
   pyodide.unpackArchive(Deno.readFileSync(archive), "zip", { extractDir: packages });
 }
 pyodide.FS.writeFile("/plots.zip", Deno.readFileSync(`${runtime}/plots.zip`), { canOwn: true });
+await replaceLoops(pyodide);
 Deno.permissions.revokeSync({ name: "read" });
 
 pyodide.setStdin({ read: (buffer) => Deno.stdin.readSync(buffer) ?? 0 });

@@ -1,12 +1,21 @@
 // Make out/ from node_modules/ and the wheels. runtime.py runs this in a scratch folder.
 import { existsSync } from "node:fs";
+import asc from "assemblyscript/asc";
 import { build, stop } from "esbuild";
 import { loadPyodide } from "pyodide";
 
 const read = Deno.readTextFileSync;
 
 Deno.mkdirSync("out");
-await build({ entryPoints: ["editor.js"], outdir: "out", bundle: true, minify: true, format: "esm" });
+
+// The loops work in Pyodide's memory, so they must use no string, array or `new`.
+const sources = ["loops/bytes.ts", "loops/products.ts"];
+const options = "-O3 --enable simd --runtime stub --importMemory --noExportMemory".split(" ");
+const { error, stderr } = await asc.main([...sources, "-o", "loops/loops.wasm", ...options]);
+if (error) throw new Error(String(stderr));
+
+const entryPoints = { editor: "editor.js", loops: "loops/install.js" };
+await build({ entryPoints, outdir: "out", bundle: true, minify: true, format: "esm", loader: { ".wasm": "binary" } });
 await stop();
 
 // Not every web server knows that .mjs is JavaScript.

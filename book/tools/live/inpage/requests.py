@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from . import chapter, failures, files, integers, pictures, printing, walks
+from . import chapter, failures, files, integers, pictures, printing
 from .session import Session
 
 _session = Session()
@@ -16,7 +16,6 @@ def prepare(download: Callable[[str], Any]) -> None:
     files.download = download  # type: ignore[assignment]
     sys.stdin = failures.NoKeyboard()
     integers.install()
-    walks.install()
     pictures.watch_imports()
 
 

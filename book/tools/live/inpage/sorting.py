@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from radlib.classes import _scan
+
 from .integers import set_method
 
 # Takes the addresses of the values and of the order, and then their rows and columns.
@@ -34,6 +36,13 @@ def install(order_rows: OrderRows) -> None:
 
     set_method(np.ndarray, "argsort", argsort)
     set_method(np.ndarray, "sort", sort)
+    _scan._sort = _by_argsort
+
+
+def _by_argsort(feature: NDArray[Any]) -> tuple[NDArray[np.int64], NDArray[Any]]:
+    """radlib's stumps avoid `argsort`, which here is the quickest way."""
+    order = feature.argsort()
+    return order, feature[order]
 
 
 def _suits(values: Any, args: tuple[Any, ...], options: dict[str, Any]) -> bool:
