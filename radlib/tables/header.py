@@ -52,18 +52,25 @@ def find_start(top: Top, data: set[int], headings: set[int], reading: Reading) -
     if not reading.header:
         wide = [i for i, row in top.items() if any(row[1:]) or is_number(row[0])]
         return min([*data, *wide], default=min(top))
+    # A comment may be the header, as NumPy writes one, but only if its width is right.
+    comments = {i for i, row in top.items() if row[0].startswith("# ")}
+    widths = {len(row) for i, row in top.items() if i not in comments}
+    top = {i: row for i, row in top.items() if len(row) in widths} or top
     filled = {i: len(row) - row.count("") for i, row in top.items()}
     width = max(filled.values())
     # A first column of row names has no name of its own.
     full = {i: min(filled[i] + (not row[0]), width) for i, row in top.items()}
     wide = [i for i in top if 2 * full[i] > width]
-    wide = [i for i in wide if not top[i][0].startswith("# ")] or wide
     end = min((i for i in data if full[i] == width), default=max(top) + 1)
     above = [i for i in wide if i < end and i not in data]
-    naming = [i for i in above + sorted(headings) if _has_label(top[i], reading.label)]
+    naming = [
+        i
+        for i in above + sorted(headings & {*top})
+        if _has_label(top[i], reading.label)
+    ]
     if not naming and _is_prose(top, data):
         refuse("this is not a table but sentences; if it is one, pass skip=0", "skip")
-    rank = {i: (full[i], i in headings) for i in naming or above}
+    rank = {i: (full[i], i in headings, i not in comments) for i in naming or above}
     best = [i for i in rank if rank[i] == max(rank.values())] or wide[:1]
     start = best[0]
     if not naming and start in headings and any(top[i] != top[start] for i in best):

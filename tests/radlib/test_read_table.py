@@ -50,16 +50,6 @@ def respelt(column, spell):
     return rows
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content, label="outcome", **options):
-        path = tmp_path / "my table.csv"
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return rl.read_table(path, label, **options)
-
-    return read
-
-
 PLAIN = text()
 TYPED = [HEADER, *zip(*COLUMNS.values(), LABELS)]
 COMMAS = respelt(0, lambda v: v.replace(".", ","))
@@ -351,6 +341,7 @@ def test_the_only_accent_may_come_late():
         ({"dayfirst": "yes"}, "dayfirst must be"),
         ({"header": 0}, "header must be True or False"),
         ({"sep": "::"}, "one character"),
+        ({"sep": b","}, "one character"),
         ({"sheet": 1}, "only a workbook has sheets"),
         ({"label": 9, "header": False}, "a position from 0 to 3, not 9"),
         ({"positive": "withered"}, "'withered' is not a label"),
@@ -401,6 +392,7 @@ CELLS = {
     **dict.fromkeys(["2024-01-31", "2024/1/31", "31 Jan 2024", "31-Jan-24"], DAY),
     **dict.fromkeys(["January 31, 2024", "2024年1月31日", "2024-01-31 12:00 AM"], DAY),
     **{"9:30": 9.5, "09:30:00": 9.5, "9:30 pm": 21.5, "12:15 AM": 0.25},
+    **{"0:00:36": 0.01, "1e20": 1e20, " ": None},
     **dict.fromkeys(["2024-01-31T01:00:00+01:00", "30 Jan 2024 11:00 PM -0100"], DAY),
     **{w: w for w in ["5 hours 30", "31 Mon 2024", "5 Marbles 24", "May June 2024"]},
     **{w: w for w in ["01/02/2024", "2024-01-31 9:30 UTC+1", "30 Feb 2024"]},
@@ -615,6 +607,20 @@ def test_a_date_in_december_can_settle_the_order(read):
     assert x["a"][1] == np.datetime64("2024-01-02")
 
 
+@pytest.mark.parametrize(("a", "settled"), [("1,5", 1.2), ("1.5", 1200)])
+def test_a_decimal_mark_may_show_late_in_a_column(read, a, settled):
+    x = read("a;b\n" + "1,200;7\n" * 30 + f"{a};7\n", None)
+    assert x["a"][0] == settled
+
+
+def test_a_column_with_both_decimal_marks_and_no_doubt_is_read(read):
+    assert read("a;b\n1,5;1\n2,5;2\n3.5;3\n", None)["a"].tolist() == [1.5, 2.5, "3.5"]
+
+
+def test_a_date_that_is_impossible_in_any_order_is_a_word(read):
+    assert read("a,b\n31/02/31,1\n", None)["a"].tolist() == ["31/02/31"]
+
+
 def test_points_alone_settle_nothing_between_semicolons(read):
     with pytest.raises(rl.TableError, match="decimal="):
         read("a;b\n1.200;1\n2.500;2\n", None)
@@ -765,6 +771,15 @@ def test_a_missing_file_names_the_folder(tmp_path, monkeypatch):
     with pytest.raises(FileNotFoundError, match="trial.csv") as caught:
         rl.read_table("trial.csv", "ok")
     assert str(tmp_path) in str(caught.value)
+
+
+@pytest.mark.parametrize("row", ["1,2,7\n", '1,"2",7\n'])
+def test_too_many_cells_are_refused_before_any_is_read(read, row, monkeypatch):
+    monkeypatch.setattr(files, "MOST_CELLS", 60)
+    assert len(read("a,b,c\n" + row * 19, None)) == 19
+    monkeypatch.setattr("radlib.tables.reading.take_header", None)
+    with pytest.raises(rl.TableError, match="limit of 60 cells"):
+        read("a,b,c\n" + row * 20, None)
 
 
 def test_the_limits(read, tmp_path, monkeypatch):

@@ -1,4 +1,8 @@
+from decimal import Decimal
+from fractions import Fraction
+
 import numpy as np
+import pyarrow as pa
 import pytest
 
 import radlib as rl
@@ -14,11 +18,32 @@ def test_a_table_gives_back_the_columns_that_made_it():
 
 
 @pytest.mark.parametrize(
+    ("column", "values"),
+    [
+        (
+            pa.chunked_array([pa.array([5, None, 7]).dictionary_encode()]),
+            [5, np.nan, 7],
+        ),
+        (
+            np.array(["1960-01-31", "NaT"], "M8[D]"),
+            np.array(["1960-01-31", "NaT"], "M8[us]"),
+        ),
+        ([Fraction(1, 4), Decimal("0.5"), None], [0.25, 0.5, np.nan]),
+    ],
+)
+def test_other_kinds_of_column(column, values):
+    table = rl.Table.from_dict({"a": column})
+    np.testing.assert_array_equal(table["a"], values)
+    assert not table.plain
+
+
+@pytest.mark.parametrize(
     ("columns", "message"),
     [
         ({"a": [1, 2], "b": [1]}, "column 'b' and the first differ in length"),
         ({"a": [[1, 2]]}, "column 'a' must have one value in each row"),
         ({}, "no columns"),
+        ({"a": [2**53, 2**53 + 1]}, "column 'a' has integers too large"),
     ],
 )
 def test_columns_that_make_no_table_are_refused(columns, message):
