@@ -7,6 +7,9 @@ import sys
 import pytest
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the test workers use the cores
+# On Linux, the processes that start from here keep freed arrays' memory for the next.
+os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(32 * 2**20))
+os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(256 * 2**20))
 gc.set_threshold(100_000)  # a worker holds every test, so each full collection is slow
 
 collect_ignore = ["tests/browser/plots_in_page.py"]  # it runs only in the page
@@ -31,6 +34,7 @@ def pytest_configure(config):
         from tests.forked_kernels import ForkingManager
 
         nbval.kernel.KernelManager = ForkingManager
+        nbval.kernel.pformat = str  # it lays out every message, for a log that is off
 
 
 @pytest.hookimpl(wrapper=True)

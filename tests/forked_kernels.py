@@ -3,6 +3,7 @@
 Each notebook still has a new kernel, in which no cell and no code of ours has run.
 """
 
+import gc
 import multiprocessing
 import os
 from multiprocessing.context import ForkServerProcess
@@ -14,9 +15,12 @@ from jupyter_client.provisioning import LocalProvisioner
 LIBRARIES = [
     "ipykernel.kernelapp",
     "ipykernel.debugger",
+    "IPython.core.debugger",
     "ipywidgets",
+    "matplotlib.backends.backend_agg",
     "matplotlib.pyplot",
     "sklearn.datasets",
+    "sklearn.linear_model",
 ]
 
 
@@ -26,6 +30,7 @@ def serve(connection_file, folder):
 
     import radlib.explore
 
+    gc.freeze()  # or each full collection would go through the libraries' objects
     os.chdir(folder)
     Thread(target=end_with_pytest, daemon=True).start()
     # A kernel chooses this by a variable, which matplotlib has already read.
