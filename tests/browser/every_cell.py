@@ -8,11 +8,12 @@ import inspect
 import json
 import shutil
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from book.tools import ROOT
+from book.tools import ROOT, chromium
 from book.tools.live import cells, runtime, statements
 from book.tools.live.inpage import arrays
 from book.tools.running import cache, plotted
@@ -27,7 +28,8 @@ START = """async ({large, code, ...sizes}) => {
     const address = (name) => new URL(`_live/${name}`, location).href;
     window.python = new Python({large: address(large), code: address(code), ...sizes});
 }"""
-RUN = """async (details) => {
+RUN = """async (sent) => {
+    const details = JSON.parse(sent);
     let printed = "", pictures = [];
     const news = ({kind, text = "", frame}) => {
         if (kind === "again") [printed, pictures] = ["", []];
@@ -66,7 +68,8 @@ class PagePython:
 
     def run(self, so_far):
         """What the last cell printed, and the plotted data of its figures."""
-        printed, pictures = self.page.evaluate(RUN, so_far)
+        sent = json.dumps(so_far)  # Playwright would pass each value on by itself
+        printed, pictures = self.page.evaluate(RUN, sent)
         return printed, [arrays.unpack(base64.b64decode(data)) for data in pictures]
 
     def differences(self, path, verdicts):
@@ -99,7 +102,9 @@ def started(browser, folder):
     files.install(folder)
     shutil.copytree(ROOT / "book" / "_static", folder, dirs_exist_ok=True)
     (folder / "index.html").write_text("<script src='words.js'></script>")
-    with serve(folder) as base, opened(browser, base, DESKTOP) as seen:
+    # The other tests' browser optimises late, which does not suit so long a run.
+    own = chromium.launch(SimpleNamespace(chromium=browser.browser_type))
+    with own, serve(folder) as base, opened(own, base, DESKTOP) as seen:
         seen.page.evaluate(START, files.settings())
         python = PagePython(seen.page, folder / runtime.FOLDER)
         assert python.run([as_sent(WATCH_PLOTS)]) == ("", [])

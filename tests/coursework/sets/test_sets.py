@@ -75,8 +75,13 @@ class SharedPair(Pair):
 
 @pytest.fixture(scope="module")
 def pair_in():
-    # A watchdog lists every process at each tick, and these mostly have nothing to see.
-    with patch("coursework.running.processes.TICK", 3), ExitStack() as stack:
+    with (
+        # A watchdog lists every process at each tick, and mostly has nothing to see.
+        patch("coursework.running.processes.TICK", 3),
+        # These processes last long enough to repay all of Deno's optimising.
+        patch("coursework.running.sandbox.QUICK", "--wasm-inlining"),
+        ExitStack() as stack,
+    ):
 
         @cache
         def started(name):
@@ -255,7 +260,7 @@ def test_a_copy_from_the_first_release_is_graded_as_today_s_is(path):
         )
         for copy in (path, None)
     )
-    assert (then.notes, then.doubt) == ([], None)
+    assert (then.notes, then.wrong_set) == ([], None)
     assert [c for c in then.cells if c.role != "text"] == [
         c for c in now.cells if c.role != "text"
     ]
