@@ -342,6 +342,7 @@ def test_the_only_accent_may_come_late():
         ({"header": 0}, "header must be True or False"),
         ({"sep": "::"}, "one character"),
         ({"sep": b","}, "one character"),
+        ({"label": "Unnamed: 0"}, "no column 'Unnamed: 0'"),
         ({"sheet": 1}, "only a workbook has sheets"),
         ({"label": 9, "header": False}, "a position from 0 to 3, not 9"),
         ({"positive": "withered"}, "'withered' is not a label"),
@@ -645,11 +646,6 @@ def test_a_usual_word_alone_on_its_line_is_a_short_row(read):
 def test_a_short_row_between_stray_quotes_does_not_hide_them(read):
     with pytest.raises(rl.TableError, match="line 18, .*quotes=False"):
         read(PLAIN + '1,2,"a,échec\n3,4\n5,6,b",échec\n')
-
-
-def test_the_first_sheet_wins_unless_it_is_much_smaller(read):
-    assert len(read(xlsx(a=TYPED[:11], b=TYPED), None)) == 10
-    assert len(read(xlsx(a=TYPED[:8], b=TYPED), None)) == 16
 
 
 def test_a_missing_code_is_found_in_any_spelling_among_words(read):

@@ -8,6 +8,13 @@ import pytest
 import radlib as rl
 
 
+def test_dates_and_words_among_numbers_are_not_numeric():
+    days = np.array(["2024-01-31", "2024-02-01"], "M8[D]")
+    table = rl.Table.from_dict({"day": days, "dose": [1, "lots"], "size": [1, 2]})
+    assert table.numeric == ["size"] and table[["size"]].plain
+    assert not table.drop("dose").plain
+
+
 def test_a_table_gives_back_the_columns_that_made_it():
     columns = {"size": [1.5, np.nan, 3], "soil": ["clay", None, "loam"]}
     table = rl.Table.from_dict(columns)

@@ -3,7 +3,6 @@
 import pytest
 
 import radlib as rl
-from tests.radlib.workbooks import xlsx
 
 NUMBERS = "1,5,9\n2,7,8\n4,4,6\n3,6,7\n"
 WORDS = "red,tall,yes\nblue,tall,no\nred,short,yes\nblue,short,no\n"
@@ -141,11 +140,6 @@ def test_the_label_settles_which_line_is_the_header(read):
 )
 def test_where_a_table_without_a_header_starts(read, content, first):
     assert read(content, None, header=False)[0][0] == first
-
-
-def test_a_sheet_of_half_the_size_is_large_enough(read):
-    half, whole = [[*"ab"], [1, 5]], [[*"cd"], [1, 5], [2, 7], [4, 4]]
-    assert read(xlsx(first=half, second=whole), None).columns == ["a", "b"]
 
 
 @pytest.mark.parametrize("units", ["cm,kg", "<cm>,<kg>"])

@@ -31,6 +31,7 @@ def columns(table):
         ),
         ("a,b\n1,2\n", {"drop": "A"}, {"b": [2]}),
         (",a\n0,5\n1,7\n", {"drop": "Unnamed: 0"}, {"a": [5, 7]}),
+        ("a,A\n1,2\n", {"drop": "A"}, {"a": [1]}),
         ("a,b,a\n1,2,3\n", {"drop": "a"}, {"b": [2], "a (column 3)": [3]}),
         ("1,2,7\n", {"header": False, "drop": [0, -1]}, {1: [2]}),
         ("1,2,7\n", {"header": False, "drop": -3}, {1: [2], 2: [7]}),
