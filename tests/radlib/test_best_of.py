@@ -202,3 +202,11 @@ def test_exact_coverage_of_verdicts_when_a_rare_part_mark_decides_the_method(par
         lost = (1 - rare - rare * part) / 2  # so that the two risks are equal
         chances = [1 - rare - lost, lost, rare]
         assert stats.multinomial.pmf(false, n, chances).sum() <= 0.2 / 2
+
+
+@pytest.mark.parametrize(("delta", "left"), [(6.01 / 2**8, 2), (5.99 / 2**8, 3)])
+def test_the_ordered_pairs_of_three_models_share_delta_six_ways(delta, left):
+    # One model alone is wrong on eight rows, which has the chance 1/2**8.
+    table = {"a": [0] * 20, "b": [0] * 20, "c": [1] * 8 + [0] * 12}
+    result = best_of(table, delta=delta)
+    assert len(result.contenders) == left and f": {3 - left} of 3." in str(result)

@@ -2,6 +2,7 @@ import itertools
 import subprocess
 import sys
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -173,6 +174,15 @@ def test_the_progress_bar_shows_only_when_asked_or_watched(capsys):
     assert capsys.readouterr().err == ""
     rl.empirical_rademacher(STUMPS, X, progress=True)
     assert "/1000" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("terminal", [False, True])
+def test_a_terminal_gets_a_bar_that_counts_every_draw_once(terminal, monkeypatch):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
+    with patch("tqdm.tqdm") as bar:
+        rl.empirical_rademacher(STUMPS, X, draws=1100)
+    updates = bar.return_value.__enter__.return_value.update.call_args_list
+    assert sum(call.args[0] for call in updates) == 1100 * terminal
 
 
 def test_the_mathematics_imports_only_numpy():

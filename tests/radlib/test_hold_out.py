@@ -263,3 +263,21 @@ def test_coverage_with_groups_where_rows_alone_fail(easy_rows):
 
 def test_only_zeros_and_ones_are_counted_as_mistakes():
     assert "(n = 30)" in str(hold_out([0] * 30, high=100))
+
+
+@pytest.mark.parametrize(
+    ("losses", "groups", "size"),
+    [
+        ([0, 0, 0, 1], None, "(1 wrong of 4)"),
+        ([0, 0, 0.5, 0.5], None, "(n = 4)"),
+        ([0, 0, 0, 1], [*"aaab"], "(n = 4 in 2 groups)"),
+    ],
+)
+def test_mistakes_are_counted_only_where_the_mean_is_their_share(losses, groups, size):
+    assert size in str(hold_out(losses=losses, groups=groups))
+
+
+def test_a_narrow_range_far_from_zero_keeps_four_digits_of_its_width():
+    result = hold_out([7000] * 50, low=7000, high=7000.01)
+    assert result.bound == pytest.approx(7000 + 0.01 * (1 - 0.05 ** (1 / 50)), abs=1e-9)
+    assert "at most 7000.000582 " in str(result)
