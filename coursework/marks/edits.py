@@ -16,6 +16,7 @@ from coursework.spreadsheet import from_number, from_text
 
 CLEAR = "clear"  # typed in place of a mark, it withdraws the mark
 NO_MARK = ("", "n/a", "na", "#n/a", "-", "–", "—")
+NO_REASON = "an adjustment needs a comment, to tell the student why"
 SUMMARY = re.compile(r"((grand|sub) ?)?(totals?|sum|mean|average)\W*", re.IGNORECASE)
 
 
@@ -94,7 +95,7 @@ def _edit(
         raise ValueError("a spreadsheet took the comment for a formula: retype it")
     if question not in points:
         if not comment and not replaces:
-            raise ValueError("an adjustment needs a comment, to tell the student why")
+            raise ValueError(NO_REASON)
         answer = answer or digest(comment)
     edit = Edit("", student, question, answer, replaces, "", row.sheet, mark)
     edit = replace(edit, ticked=from_text(cells["ticked"]), comment=comment)
@@ -138,18 +139,23 @@ def parse(
 def _completed(log: Log, edit: Edit, hashes: dict[str, str], where: str) -> Edit:
     """Fill in what a typed row leaves out.
 
-    With no key, it is about the answer and the marks that the last run showed. A mark
+    With no key, or one copied from another question's row, it is about the answer and
+    the marks that the last run showed, or else the adjustment with its reason. A mark
     keeps the ticks of the mark that it replaces.
     """
     shown = hashes | log.latest("graded", edit.student, {}).get("answers", {})
+    held = log.edits_of[edit.student, edit.question]
     copied = edit.answer in shown.values() and edit.answer != shown.get(edit.question)
+    is_new = not any(e.id in edit.replaces for e in held)
+    if copied and is_new and edit.question == ADJUSTMENT:
+        if not edit.comment:
+            raise ValueError(f"{where}: {NO_REASON}")
+        edit = replace(edit, answer=digest(edit.comment))
     if copied or not edit.answer or (edit.question == ADJUSTMENT and not edit.replaces):
         answer = shown.get(edit.question, edit.answer)
         ids = Mark(log, edit.student, edit.question, answer).standing
         edit = replace(edit, answer=answer, replaces=ids)
-    replaced = [
-        e for e in log.edits_of[edit.student, edit.question] if e.id in edit.replaces
-    ]
+    replaced = [e for e in held if e.id in edit.replaces]
     clears = edit.mark is None and edit.marked
     if edit.question == ADJUSTMENT and clears and not replaced:
         raise ValueError(
