@@ -37,14 +37,16 @@ def join(
     known, renamed, outdated, present = names(log), [], [], set()
     for work in given:
         code = work.code if work.number else known.get(work.student, work.code)
-        if old := members.get(code):
-            if not work.number:  # a file that is named as the student is in grades.csv
-                work = replace(work, system=old.system, number=old.number)
-                work = replace(work, came_as=old.came_as) if old.number else work
-            if alone and not work.beside:
-                work = replace(work, beside=old.beside, at_hand=old.at_hand)
+        old = members.get(code)
+        records = [record for record in works.get(code, []) if record]
+        if records and not work.number:  # it is named as the student was in grades.csv
+            last = Submission.stored(records[-1], log.out / WORK)
+            work = replace(work, system=last.system, number=last.number)
+            work = replace(work, came_as=last.came_as) if last.number else work
+        if old and alone and not work.beside:
+            work = replace(work, beside=old.beside, at_hand=old.at_hand)
         present.add(work.code)
-        seen = {record["version"] for record in works.get(code, []) if record}
+        seen = {record["version"] for record in records}
         if old and not alone and work.version in seen - {old.version}:
             outdated.append(old.student)
             continue
