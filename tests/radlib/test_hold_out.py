@@ -280,4 +280,4 @@ def test_mistakes_are_counted_only_where_the_mean_is_their_share(losses, groups,
 def test_a_narrow_range_far_from_zero_keeps_four_digits_of_its_width():
     result = hold_out([7000] * 50, low=7000, high=7000.01)
     assert result.bound == pytest.approx(7000 + 0.01 * (1 - 0.05 ** (1 / 50)), abs=1e-9)
-    assert "at most 7000.000582 " in str(result)
+    assert "at most 7000.00059 " in str(result)

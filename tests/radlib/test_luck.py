@@ -335,3 +335,23 @@ def test_each_refusal_is_settled_by_the_argument_that_it_names():
 def test_bad_input_is_refused(returns, options, message):
     with pytest.raises(ValueError, match=message):
         luck(returns, **options)
+
+
+@pytest.mark.parametrize("method", ["bootstrap", "flip"])
+def test_draws_that_come_in_several_batches_are_as_many_as_asked(method, monkeypatch):
+    monkeypatch.setattr("radlib.guarantees.resampling._BATCH", 600)
+    assert len(luck(RETURNS, method=method, draws=205).null) == 205
+
+
+def test_five_gains_are_significant_and_ten_are_suspect():
+    result = luck([1, 2, 3, 2, 1], method="flip")
+    assert result.p_value == 1 / 32 and result.score > result.hurdle
+    assert "the rows are independent" in " ".join(str(result).split())
+    with pytest.raises(ValueError, match="never loses"):
+        luck([1, 2, 3, 2, 1] * 2)
+
+
+def test_independent_rows_seldom_lengthen_the_blocks():
+    rng = np.random.default_rng(0)
+    blocks = [luck(rng.normal(size=(1000, 2)), draws=19).block for _ in range(40)]
+    assert np.median(blocks) == 10
