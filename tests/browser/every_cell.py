@@ -57,6 +57,15 @@ def watch(svg=plots.svg, arrays=arrays, base64=base64, names={{}}):
 
 watch()
 """
+SCRIPT = """
+import contextlib, pathlib, sys, tempfile
+
+sys.stdout.room = sys.maxsize  # or a long output is cut
+with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+    for name, content in {files!r}.items():
+        pathlib.Path(name).write_bytes(content)
+    exec({source!r}, {{}})
+"""
 TOLERANCE = 1e-9  # of an array's greatest size: the two NumPys may round differently
 
 
@@ -71,6 +80,10 @@ class PagePython:
         sent = json.dumps(so_far)  # Playwright would pass each value on by itself
         printed, pictures = self.page.evaluate(RUN, sent)
         return printed, [arrays.unpack(base64.b64decode(data)) for data in pictures]
+
+    def script(self, source, files):
+        """What a script prints. `files` maps names in its working folder to bytes."""
+        return self.run([as_sent(SCRIPT.format(source=source, files=files))])[0]
 
     def differences(self, path, verdicts):
         """Run each cell that has a Run button, and describe each that differs."""

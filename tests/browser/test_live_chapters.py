@@ -1,13 +1,20 @@
-"""Nearly every cell runs in the page, and gives the same results as in the notebook."""
+"""Nearly every cell runs in the page, and gives the same results as in the notebook.
 
+The other tests of the page's NumPy and radlib are here to share its started Python.
+"""
+
+import json
 from functools import cache
+from pathlib import Path
 
 import pytest
 
 from book.tools import contents
 from book.tools.live.cells import judge
 from book.tools.running.cache import run_for_site
+from tests.radlib.workbooks import ods, xls, xlsx
 
+from . import integer_cases as cases
 from .every_cell import as_sent, other_data, started
 
 FIGURE = """
@@ -54,6 +61,23 @@ wide = narrow.astype(np.int16)
 for f in (np.add, np.minimum, np.maximum):
     found, wanted = ({} for x, y in (narrow.copy(), wide.copy()))
     print(np.array_equal(found, wanted.astype(np.int8)))
+"""
+INTEGERS = """
+import json
+from pathlib import Path
+from inpage import integers
+
+integers.install()  # a second call must change nothing
+exec(Path("integer_cases.py").read_text())
+expressions = json.loads(Path("expressions.json").read_text())
+print(json.dumps(list(outcomes(expressions))))
+"""
+READ_TABLES = """
+import glob, radlib as rl
+for path in glob.glob("table.*"):
+    x, y = rl.read_table(path, "ok", quiet=True)
+    print(ascii([x["größe"].tolist(), y.tolist()]))
+print(rl.Table.from_dict({"day": ["31 Jan 2024"]})["day"][0].item().date())
 """
 NOTEBOOKS = {contents.chapter_number(path): path for path in contents.notebooks()}
 
@@ -155,3 +179,65 @@ def test_a_sort_is_numpys(page_python, values, options):
 )
 def test_int8_gives_what_a_wider_type_does(page_python, call):
     assert page_python.run([as_sent(BYTES.format(call))]) == ("True\n" * 3, [])
+
+
+@pytest.fixture(scope="module")
+def integers(page_python):
+    """For each group of cases: the expression, its outcome here, and in the page."""
+    groups = {
+        "written": cases.WRITTEN,
+        "refused": cases.REFUSED,
+        "too large": cases.TOO_LARGE,
+        "functions": list(cases.every_function()),
+        "random": cases.random_expressions(1500, seed=0),
+    }
+    expressions = sum(groups.values(), [])
+    files = {
+        "expressions.json": json.dumps(expressions).encode(),
+        "integer_cases.py": Path(cases.__file__).read_bytes(),
+    }
+    page = json.loads(page_python.script(INTEGERS, files))
+    rows = zip(expressions, cases.outcomes(expressions), page, strict=True)
+    return {name: [next(rows) for _ in group] for name, group in groups.items()}
+
+
+def test_written_cases_of_integers_give_what_jupyter_gives(integers):
+    rows = integers["written"]
+    assert [row for row in rows if row[1][0] == "error" or row[1] != row[2]] == []
+
+
+def test_an_integer_that_cannot_be_computed_is_an_error(integers):
+    for expression, here, page in integers["refused"]:
+        assert (here[0], page[0]) == ("value", "error"), expression
+
+
+def test_an_index_past_32_bits_is_an_error_as_in_jupyter(integers):
+    for expression, here, page in integers["too large"]:
+        assert (here[0], page[0]) == ("error", "error"), expression
+        kinds = {here[1].partition(":")[0], "OverflowError", "ValueError"}
+        assert page[1].partition(":")[0] in kinds, expression
+
+
+@pytest.mark.parametrize("group, least", [("functions", 2000), ("random", 1000)])
+def test_generated_cases_of_integers_give_what_jupyter_gives(integers, group, least):
+    values = [row for row in integers[group] if row[1][0] == "value"]
+    compared = [row for row in values if row[2][0] == "value"]
+    assert [row for row in compared if row[1] != row[2]] == []
+    assert len(compared) > least
+    # The page's NumPy is newer and refuses a little more, but never for want of bits.
+    reasons = ("int32", "C long")
+    refused = [row for row in values if row[2][0] == "error"]
+    assert [row for row in refused if any(r in row[2][1] for r in reasons)] == []
+
+
+def test_the_pages_python_reads_text_and_workbooks(page_python):
+    rows = [["größe", "ok"], [1.5, "schön"], [2.25, "übel"]]
+    files = {
+        "table.csv": "größe;ok\r\n1,5;schön\r\n2,25;übel\r\n".encode("cp1252"),
+        "table.xlsx": xlsx(data=rows),
+        "table.xls": xls(rows),
+        "table.ods": ods(rows),
+    }
+    table = ascii([[1.5, 2.25], ["schön", "übel"]])
+    printed = page_python.script(READ_TABLES, files)
+    assert printed.splitlines() == [*4 * [table], "2024-01-31"]

@@ -16,7 +16,6 @@ from book.tools import build as site_build
 from book.tools.live import extension, runtime
 from book.tools.running import cache
 from tests.live import page_python
-from tests.radlib.workbooks import ods, xls, xlsx
 
 
 @pytest.fixture
@@ -95,28 +94,6 @@ def test_a_build_does_not_repeat_a_download_that_failed(bare, monkeypatch, tmp_p
 @pytest.fixture
 def fetched():
     return page_python.fetched()
-
-
-READ_TABLES = """
-import glob, radlib as rl
-for path in glob.glob("table.*"):
-    x, y = rl.read_table(path, "ok", quiet=True)
-    print(ascii([x["größe"].tolist(), y.tolist()]))
-print(rl.Table.from_dict({"day": ["31 Jan 2024"]})["day"][0].item().date())
-"""
-
-
-def test_the_pages_python_reads_text_and_workbooks():
-    rows = [["größe", "ok"], [1.5, "schön"], [2.25, "übel"]]
-    files = {
-        "table.csv": "größe;ok\r\n1,5;schön\r\n2,25;übel\r\n".encode("cp1252"),
-        "table.xlsx": xlsx(data=rows),
-        "table.xls": xls(rows),
-        "table.ods": ods(rows),
-    }
-    table = ascii([[1.5, 2.25], ["schön", "übel"]])
-    printed = page_python.run(READ_TABLES, files)
-    assert printed.splitlines() == [*4 * [table], "2024-01-31"]
 
 
 def test_an_edition_shares_the_large_files_of_the_site_around_it(

@@ -1,5 +1,4 @@
 // Python, off the page's thread. python.js sends the files' addresses, and then requests.
-import { quickenSorting } from "./sorting.js";
 
 const tell = (news) => postMessage(news);
 const crash = (error) => tell({ kind: "crash", text: String(error?.message ?? error) });
@@ -64,8 +63,8 @@ async function load({ large, code, bytes }) {
   const unpack = (archive) => pyodide.unpackArchive(archive, "zip", { extractDir });
   for (const archive of archives) unpack(await archive);
   const { prepare, answer } = pyodide.pyimport("inpage.requests");
-  await replaceLoops(pyodide);
-  quickenSorting(pyodide);
+  const { sortRows } = await replaceLoops(pyodide);
+  pyodide.pyimport("inpage.sorting").install(sortRows);
   prepare((name) => downloadNow(new URL(name, code)));
   return { files: pyodide.FS, unpack, answer, startPlots: pyodide.pyimport("inpage.pictures").start };
 }

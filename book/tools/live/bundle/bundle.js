@@ -9,7 +9,7 @@ const read = Deno.readTextFileSync;
 Deno.mkdirSync("out");
 
 // The loops work in Pyodide's memory, so they must use no string, array or `new`.
-const sources = ["loops/bytes.ts", "loops/products.ts"];
+const sources = ["loops/bytes.ts", "loops/products.ts", "loops/sorting.ts"];
 const options = "-O3 --enable simd --runtime stub --importMemory --noExportMemory".split(" ");
 const { error, stderr } = await asc.main([...sources, "-o", "loops/loops.wasm", ...options]);
 if (error) throw new Error(String(stderr));

@@ -1,4 +1,4 @@
-"""Let `sort` and `argsort` use sorting.js, for long rows of floats."""
+"""Let `sort` and `argsort` use bundle/loops/sorting.ts, for long rows of floats."""
 
 import functools
 from collections.abc import Callable
@@ -11,28 +11,28 @@ from radlib.classes import _scan
 
 from .integers import set_method
 
-# Takes the addresses of the values and of the order, and then their rows and columns.
-OrderRows = Callable[[int, int, int, int], bool]
+SortRows = Callable[..., bool]
+Sorted = tuple[NDArray[np.float64], NDArray[np.intc]]  # the values, and their order
 
 SHORTEST_ROW, FEWEST_VALUES = 16, 500  # below these, NumPy is as quick
 
 
-def install(order_rows: OrderRows) -> None:
+def install(sort_rows: SortRows) -> None:
     numpys_sort, numpys_argsort = np.ndarray.sort, np.ndarray.argsort
 
     @functools.wraps(numpys_argsort)
     def argsort(self: Any, *args: Any, **options: Any) -> Any:
-        order = _order(order_rows, self) if _suits(self, args, options) else None
-        return numpys_argsort(self, *args, **options) if order is None else order
+        if _suits(self, args, options) and (found := _sorted(sort_rows, self)):
+            return found[1]
+        return numpys_argsort(self, *args, **options)
 
     @functools.wraps(numpys_sort)
     def sort(self: Any, *args: Any, **options: Any) -> None:
         suits = _suits(self, args, options) and self.flags.writeable
-        order = _order(order_rows, self) if suits else None
-        if order is None:
-            numpys_sort(self, *args, **options)
+        if suits and (found := _sorted(sort_rows, self)):
+            self[...] = found[0]
         else:
-            self[...] = np.take_along_axis(self, order, -1)
+            numpys_sort(self, *args, **options)
 
     set_method(np.ndarray, "argsort", argsort)
     set_method(np.ndarray, "sort", sort)
@@ -58,9 +58,10 @@ def _suits(values: Any, args: tuple[Any, ...], options: dict[str, Any]) -> bool:
     )
 
 
-def _order(order_rows: OrderRows, values: NDArray[Any]) -> NDArray[np.intc] | None:
-    """The order of each row, or None if sorting.js leaves these values to NumPy."""
+def _sorted(sort_rows: SortRows, values: NDArray[Any]) -> Sorted | None:
+    """Each row in order, or None if sorting.ts leaves these values to NumPy."""
     values, n = np.require(values, requirements=["C", "A"]), values.shape[-1]
     order = np.empty(values.shape, "l")  # the type of NumPy's own indices
-    done = order_rows(values.ctypes.data, order.ctypes.data, values.size // n, n)
-    return order if done else None
+    result, starts = np.empty(values.shape), np.empty(n + 1, np.intc)
+    addresses = [array.ctypes.data for array in (values, result, order, starts)]
+    return (result, order) if sort_rows(*addresses, values.size // n, n) else None
