@@ -47,6 +47,10 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: [not item.nodeid.startswith(p) for p in SLOWEST_FIRST])
 
 
+def pytest_collection_finish():
+    gc.freeze()  # the modules and tests stay, so no collection need go through them
+
+
 def pytest_collectstart(collector):
     # nbval compares the plain text of outputs. A test compares the stored Markdown.
     if hasattr(collector, "skip_compare"):
