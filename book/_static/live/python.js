@@ -48,7 +48,8 @@ export class Python {
     if (news.kind === "crash") {
       this.stop((this.#ready ? words.crashed : words.notLoaded)(news.text ?? "worker.js"));
     } else if (news.kind === "no plots") {
-      this.stop(words.plotsNotLoaded(news.text));
+      this.#queue.shift().reject(new Interrupted(words.plotsNotLoaded(news.text)));
+      this.#next();
     } else if (news.kind === "loading plots") {
       if (this.#ready) job?.on.status(news.percent < 100 ? words.loadingPlots : words.startingPlots, news.percent);
     } else if (news.kind === "loading") {

@@ -88,6 +88,7 @@ async function startPlots(python, files) {
   tell({ kind: "loading plots", percent: 0 });
   const { archive, words, error } = await (plots ??= downloadPlots(files));
   if (error) {
+    plots = undefined; // so that the next request tries again
     tell({ kind: "no plots", text: error.message });
     return false;
   }
