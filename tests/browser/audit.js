@@ -196,6 +196,13 @@
     });
   }
 
+  /** The bytes of the page and of each file that it has loaded, from the cache or not. */
+  function weight() {
+    const files = ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type));
+    const sizes = new Map(files.map((file) => [file.name, file.encodedBodySize]));
+    return [...sizes.values()].reduce((sum, size) => sum + size);
+  }
+
   async function settle() {
     await window.MathJax?.startup?.promise;
     await document.fonts.ready;
@@ -204,7 +211,7 @@
   }
 
   window.audit = {
-    article, cells, markup, overlay, findControls, focus, watch, watchOther, settle, thinFormulas,
+    article, cells, markup, overlay, findControls, focus, watch, watchOther, settle, thinFormulas, weight,
     unfold: () => all("details").forEach((node) => (node.open = true)),
     read: () => [...formulas(), ...markup(), ...images(), ...overflow(), ...needlessBoxes(), ...wrappedTables(), ...margins()],
     attributes: (selector, name) => all(selector, document).map((node) => node.getAttribute(name)),

@@ -19,7 +19,7 @@ from radlib import plots
 
 from . import audit_cells
 from .visits import DESKTOP as DESKTOP
-from .visits import LIGHT, new_tab
+from .visits import LIGHT, emulate, new_tab
 from .visits import PHONE as PHONE
 
 MOST_BYTES = 2_500_000
@@ -60,7 +60,7 @@ class Auditor:
         page, faults = tab.page, tab.faults
         formulas = self.new(page.evaluate("audit.settle().then(() => undrawn)"))
         faults += page.evaluate("formulaErrors", list(formulas))
-        if (weight := sum(tab.sizes.values())) >= MOST_BYTES:
+        if (weight := page.evaluate("audit.weight()")) >= MOST_BYTES:
             faults.append(f"too heavy: {weight:,} bytes before anything is moved")
         faults += content_faults(page, folder, base)
         page.evaluate("audit.thinFormulas()")
@@ -118,11 +118,6 @@ def content_faults(page, folder, base):
 
 def kinds(page):
     return set(json.loads(page.evaluate("audit.noteKinds()")))
-
-
-def emulate(page, screen):
-    page.set_viewport_size(screen["viewport"])
-    page.emulate_media(color_scheme=screen["color_scheme"])
 
 
 def resize(page, screen):

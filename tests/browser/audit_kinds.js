@@ -103,11 +103,23 @@
     ];
   };
 
+  /** Axe checks the contrast of only these elements. */
+  function markRepeats(kept) {
+    for (const node of audit.article.querySelectorAll("*")) node.toggleAttribute("data-repeat", !kept.includes(node));
+  }
+
+  /** Have axe check the contrast of one element of each kind. */
+  audit.markRepeats = () => markRepeats([...classify(audit.article, "", "", new Map()).values()].map(({ node }) => node));
+
   /** Leave axe an element of each of these kinds, and little else. */
   audit.keepOnly = (kinds) => {
     const kept = kinds.flatMap((kind) => samples.flatMap((found) => found.get(kind)?.node ?? []));
     const styles = audit.article.querySelectorAll("style");
     for (const block of [...spareBlocks(audit.article, [...kept, ...styles])]) block.remove();
-    for (const node of audit.article.querySelectorAll("*")) node.toggleAttribute("data-repeat", !kept.includes(node));
+    for (const menu of document.querySelectorAll("nav:not(article *)")) menu.replaceChildren();
+    for (const row of audit.article.querySelectorAll("tbody > tr")) {
+      if (!kept.some((node) => row.contains(node))) row.style.visibility = "collapse"; // the table stays as wide
+    }
+    markRepeats(kept);
   };
 })();

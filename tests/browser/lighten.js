@@ -3,6 +3,7 @@
 (() => {
   const SHORT = 44; // characters of TeX, which fit a phone's line
   window.undrawn = [];
+  performance.setResourceTimingBufferSize(10_000); // so that `audit.weight` misses no file
 
   /** A displayed formula scrolls in its own box, and a short one in running text wraps like a word. */
   function harmless(math, tex) {
@@ -47,13 +48,16 @@
     return faults;
   };
 
-  const curtain = new CSSStyleSheet(); // or the browser lays out what is about to go
+  // The theme's scripts measure the page, which lays it out each time, and each folded listing by itself.
+  const curtain = new CSSStyleSheet();
+  const folds = new CSSStyleSheet();
   curtain.replaceSync("article { display: none !important }");
-  document.adoptedStyleSheets = [curtain];
+  folds.replaceSync("details:not([open]) :is(pre, .cell_output) { display: none }");
+  document.adoptedStyleSheets = [curtain, folds];
   function lighten() {
     setFormulasAside();
     uncolourCode();
-    document.adoptedStyleSheets = [];
   }
   document.addEventListener("readystatechange", lighten, { once: true });
+  addEventListener("DOMContentLoaded", () => (document.adoptedStyleSheets = [folds]));
 })();

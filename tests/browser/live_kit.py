@@ -6,14 +6,20 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 
 from . import audit
-from .visits import visit
+from .visits import emulate, visit
 
 CHAPTER = "notebooks/01-definition.html"
 TABLE = "book/your-table.html"
 #: The cells that were edited or run. test_site.py audits the rest of a chapter.
 USED_CELLS = ".cell:has(.live-editor, .live-output)"
-TYPESET = "Promise.resolve(window.MathJax?.startup?.promise).then(() => {})"
 PATIENCE = 240_000  # milliseconds: enough for any machine, however busy
+#: Axe is slow over a whole chapter, even when it judges only a part.
+SHOW_ONLY = """(selector) => {
+    for (const block of document.querySelectorAll("article section > *")) {
+        const needed = block.matches(selector) || block.querySelector(selector);
+        block.style.display = needed ? "" : "none";
+    }
+}"""
 
 
 @contextmanager
@@ -21,12 +27,7 @@ def opened(browser, url, screen):
     """A visit that must end with no script error and no request to another host."""
     seen = visit(browser, url, screen)
     seen.page.set_default_timeout(PATIENCE)
-    # Playwright's "networkidle" never comes if a font is requested after a pause.
-    seen.page.evaluate(TYPESET)
-    loaded = None
-    while loaded != len(seen.sizes):
-        loaded = len(seen.sizes)
-        seen.page.wait_for_timeout(500)
+    seen.page.on("response", seen.on_response)
     try:
         yield seen
     finally:
@@ -34,12 +35,27 @@ def opened(browser, url, screen):
     assert not seen.faults, "\n".join(seen.faults)
 
 
-def layout_faults(page, within=None):
-    """Sideways scrolling in the page as it now stands, and faint text and the like."""
+def switch(page, screen):
+    """Make a phone's page a desktop's, or a phone's again, so both use one Python."""
+    touch = {"enabled": screen.get("has_touch", False)}
+    session = page.context.new_cdp_session(page)
+    session.send("Emulation.setTouchEmulationEnabled", touch)
+    emulate(page, screen)
+    assert page.evaluate("matchMedia('(pointer: coarse)').matches") == touch["enabled"]
+
+
+def sideways_scrolling(page):
     page.evaluate(audit.SCRIPT)
-    wide = [f for f in page.evaluate("audit.read()") if f.startswith("sideways")]
-    page.evaluate("audit.thinFormulas()")
-    return wide + audit.accessibility(page, within)
+    return [f for f in page.evaluate("audit.read()") if f.startswith("sideways")]
+
+
+def cell_faults(page):
+    """Sideways scrolling in a chapter, and what axe finds in its used cells."""
+    faults = sideways_scrolling(page)
+    page.evaluate(SHOW_ONLY, USED_CELLS)
+    faults += audit.accessibility(page, USED_CELLS)
+    page.evaluate(SHOW_ONLY, "*")
+    return faults
 
 
 def control(cell, name):

@@ -14,22 +14,23 @@ from book.tools.source import notebooks
 from .live_kit import (
     CHAPTER,
     PATIENCE,
-    USED_CELLS,
+    cell_faults,
     code,
     control,
-    layout_faults,
     opened,
     run,
     says,
+    switch,
     write,
 )
 from .server import SITE
-from .visits import DESKTOP, LIGHT, NO_FORMULAS, PHONE
+from .visits import DESKTOP, LIGHT, NO_FORMULAS, PHONE, SETTLED
 
 pytestmark = pytest.mark.site
 
 REGRESSION = "notebooks/13-regression.html"
 EDITS = "readersEdits().then((edits) => [...edits.values()])"
+FETCHED = "performance.getEntriesByType('resource').map((file) => file.name)"
 FULL_STORAGE = """() => {
     Storage.prototype.setItem = (key) => {
         if (key.startsWith("fitting-noise:")) throw Error("full");
@@ -38,34 +39,89 @@ FULL_STORAGE = """() => {
 
 
 @pytest.fixture(scope="module")
-def shared(browser, live_site):
-    with opened(browser, live_site + CHAPTER, DESKTOP | NO_FORMULAS) as seen:
-        yield seen.page
+def seen(browser, live_site):
+    """One page, so that Python starts seldom."""
+    with opened(browser, live_site + REGRESSION, PHONE | LIGHT | NO_FORMULAS) as visit:
+        yield visit
+
+
+def reset_cells(page):
+    for number in range(3):
+        if (reset := control(cell(page, number), "Reset")).is_visible():
+            reset.click()
+            says(cell(page, number), "Back to the book")
 
 
 @pytest.fixture
-def page(shared):
-    """One page, so that Python starts once. Each test leaves the cells as they were."""
-    yield shared
-    for number in range(3):
-        if (reset := control(cell(shared, number), "Reset")).is_visible():
-            reset.click()
-            says(cell(shared, number), "Back to the book")
+def page(seen):
+    switch(seen.page, DESKTOP)
+    yield seen.page
+    reset_cells(seen.page)
+
+
+@pytest.fixture
+def phone(seen):
+    """The page on a phone, with no editor and no Python yet."""
+    if seen.page.workers or seen.page.locator(".live-editor").count():
+        seen.fetched.clear()
+        seen.page.reload()
+    switch(seen.page, PHONE)
+    yield seen.page
+    reset_cells(seen.page)
 
 
 def cell(page, number):
     return page.locator(".live-cell:not(.tag_hide-input)").nth(number)
 
 
-def test_python_loads_on_the_first_click_and_shows_its_progress(page):
+def run_on_the_books_values_after_a_failed_download(seen):
+    """The values are named, and load only when the cell is run."""
+    verdicts = cells.judge(run_for_site(*contents.notebooks("13")))
+    verdict = next(v for v in verdicts if v.book_values and v.cell.outputs)
+    box = seen.page.locator(f".cell:has([data-cell='{verdict.cell.id}'])")
+    note = box.locator(".live-values").inner_text()
+    assert "book’s values" in note and "patients" in note
+    assert not [url for url in seen.page.evaluate(FETCHED) if url.endswith(".npz")]
+    seen.page.context.route("**/*.wasm", lambda route: route.abort(), times=1)
+    control(box, "Run").tap()
+    says(box, "Python did not load")
+    control(box, "Run").tap()
+    expect(box.get_by_role("progressbar")).to_be_visible()
+    says(box, "Ran in")
+    expect(box.get_by_role("progressbar")).to_have_count(0)
+    assert box.locator(".live-stdout").text_content() == verdict.cell.outputs[0].text
+    assert len([url for url in seen.fetched if url.endswith(".npz")]) == 1
+
+
+def test_by_touch_on_a_dark_phone_with_the_books_values(seen, phone):
+    run_on_the_books_values_after_a_failed_download(seen)
+    first = cell(phone, 0)
+    first.locator(".cell_input pre").tap()
+    expect(first.locator(".cm-content")).to_be_focused(timeout=PATIENCE)
+    phone.keyboard.press("ControlOrMeta+a")
+    phone.keyboard.insert_text("if True:\nprint('long ' * 40)")
+    for name, spaces in [
+        ("Indent", 4),
+        ("Undo", 0),
+        ("Indent", 4),
+        ("Indent", 8),
+        ("Outdent", 4),
+    ]:
+        control(first, name).tap()
+        assert code(first).endswith(f"\n{' ' * spaces}print('long ' * 40)")
+
+    control(first, "Run").tap()
+    says(first, "Ran in")
+    expect(first.locator(".live-output")).to_contain_text("long long")
+    assert control(first, "Run").bounding_box()["height"] >= 44
+    assert cell_faults(phone) == []
+
+
+def test_a_result_takes_the_place_of_the_books(page):
     second = cell(page, 1)
     expected = second.locator(".cell_output pre").text_content()
-    if not page.workers:
-        control(second, "Run").click()
-        expect(second.get_by_role("progressbar")).to_be_visible()
     assert run(second) == expected
     expect(second.locator(".cell_output")).to_be_hidden()
-    expect(second.get_by_role("progressbar")).to_have_count(0)
 
 
 def test_a_cell_sees_an_edit_above_it_and_reset_brings_the_book_back(page):
@@ -87,7 +143,7 @@ def test_an_error_in_an_earlier_cell_leads_there(page):
     write(second, "marker")
     printed = run(second, "begins “marker = 1 / 0”")
     assert "Line 1: marker = 1 / 0\nZeroDivisionError" in printed
-    assert layout_faults(page, USED_CELLS) == []
+    assert cell_faults(page) == []
     control(second, "Go to that cell").click()
     expect(first.locator(".cm-content")).to_be_focused()
 
@@ -178,108 +234,67 @@ def test_an_endless_loop_leaves_the_page_alive_and_can_be_stopped(page):
     expect(first.locator(".cm-content")).to_be_focused()
 
 
-def test_edits_survive_a_reload_but_never_hide_a_newer_cell(browser, live_site):
-    with opened(browser, live_site + CHAPTER, DESKTOP | NO_FORMULAS) as seen:
-        page, first = seen.page, cell(seen.page, 0)
-        assert not [url for url in seen.sizes if "/_live/" in url] and not page.workers
-        original = first.locator(".cell_input pre").text_content()
-        write(first, "mine = 1")
-        page.reload()
-        expect(first.locator(".cm-content")).to_have_text("mine = 1", timeout=PATIENCE)
+def test_edits_survive_a_reload_but_never_hide_a_newer_cell(read, live_site):
+    page = read(CHAPTER, formulas="none")
+    first = cell(page, 0)
+    page.evaluate(SETTLED)
+    page.wait_for_timeout(500)
+    assert not [url for url in page.evaluate(FETCHED) if "/_live/" in url]
+    assert not page.workers
+    original = first.locator(".cell_input pre").text_content()
+    write(first, "mine = 1")
+    page.reload()
+    expect(first.locator(".cm-content")).to_have_text("mine = 1", timeout=PATIENCE)
 
-        ((key, saved),) = [
-            item
-            for item in page.evaluate("Object.entries(localStorage)")
-            if "mine" in item[1]
-        ]
-        # Readers' browsers hold edits in this form, so it cannot change.
-        name = first.locator(".live-bar").get_attribute("data-cell")
-        assert key == f"fitting-noise:edit:01-definition:{name}"
-        assert json.loads(saved) == {"original": original[:-1], "source": "mine = 1"}
-        older = json.dumps(json.loads(saved) | {"original": "an older edition"})
-        page.evaluate(
-            "([key, value]) => localStorage.setItem(key, value)", [key, older]
-        )
-        page.reload()
-        says(first, "has changed this cell")
-        assert first.locator(".cell_input pre").text_content() == original
-        control(first, "Restore my version").click()
-        expect(first.locator(".cm-content")).to_have_text("mine = 1", timeout=PATIENCE)
-        control(first, "Reset").click()
-        says(first, "Back to the book")
-        assert page.evaluate("key => localStorage.getItem(key)", key) is None
+    ((key, saved),) = [
+        item
+        for item in page.evaluate("Object.entries(localStorage)")
+        if "mine" in item[1]
+    ]
+    # Readers' browsers hold edits in this form, so it cannot change.
+    name = first.locator(".live-bar").get_attribute("data-cell")
+    assert key == f"fitting-noise:edit:01-definition:{name}"
+    assert json.loads(saved) == {"original": original[:-1], "source": "mine = 1"}
+    older = json.dumps(json.loads(saved) | {"original": "an older edition"})
+    page.evaluate("([key, value]) => localStorage.setItem(key, value)", [key, older])
+    page.reload()
+    says(first, "has changed this cell")
+    assert first.locator(".cell_input pre").text_content() == original
+    control(first, "Restore my version").click()
+    expect(first.locator(".cm-content")).to_have_text("mine = 1", timeout=PATIENCE)
+    control(first, "Reset").click()
+    says(first, "Back to the book")
+    assert page.evaluate("key => localStorage.getItem(key)", key) is None
 
-        page.evaluate(FULL_STORAGE)
-        write(first, "mine = 2")
-        says(first, "will not keep")
-
-
-def run_on_the_books_values_after_a_failed_download(seen):
-    """The values are named, and load only when the cell is run."""
-    verdicts = cells.judge(run_for_site(*contents.notebooks("13")))
-    verdict = next(v for v in verdicts if v.book_values and v.cell.outputs)
-    box = seen.page.locator(f".cell:has([data-cell='{verdict.cell.id}'])")
-    note = box.locator(".live-values").inner_text()
-    assert "book’s values" in note and "patients" in note
-    assert not [url for url in seen.sizes if url.endswith(".npz")]
-    seen.page.context.route("**/*.wasm", lambda route: route.abort(), times=1)
-    control(box, "Run").tap()
-    says(box, "Python did not load")
-    control(box, "Run").tap()
-    says(box, "Ran in")
-    assert box.locator(".live-stdout").text_content() == verdict.cell.outputs[0].text
-    assert len([url for url in seen.sizes if url.endswith(".npz")]) == 1
+    page.evaluate(FULL_STORAGE)
+    write(first, "mine = 2")
+    says(first, "will not keep")
 
 
-def test_by_touch_on_a_dark_phone_with_the_books_values(browser, live_site):
-    with opened(browser, live_site + REGRESSION, PHONE | NO_FORMULAS) as seen:
-        run_on_the_books_values_after_a_failed_download(seen)
-        page, first = seen.page, cell(seen.page, 0)
-        first.locator(".cell_input pre").tap()
-        expect(first.locator(".cm-content")).to_be_focused(timeout=PATIENCE)
-        page.keyboard.press("ControlOrMeta+a")
-        page.keyboard.insert_text("if True:\nprint('long ' * 40)")
-        for name, spaces in [
-            ("Indent", 4),
-            ("Undo", 0),
-            ("Indent", 4),
-            ("Indent", 8),
-            ("Outdent", 4),
-        ]:
-            control(first, name).tap()
-            assert code(first).endswith(f"\n{' ' * spaces}print('long ' * 40)")
-
-        control(first, "Run").tap()
-        says(first, "Ran in")
-        expect(first.locator(".live-output")).to_contain_text("long long")
-        assert control(first, "Run").bounding_box()["height"] >= 44
-        assert layout_faults(page, USED_CELLS) == []
+def test_a_task_is_edited_on_a_phone_and_clearing_forgets_the_work(read, live_site):
+    page = read(REGRESSION, "finger")
+    page.evaluate(SETTLED)
+    task = page.locator(".tag_task")
+    original = task.locator(".cell_input pre").text_content()
+    control(task, "Edit").tap()
+    expect(task.locator(".cm-content")).to_be_focused(timeout=PATIENCE)
+    expect(task.locator(".cm-line", has_text="your code")).to_be_in_viewport()
+    for name in ("Run", "Indent"):
+        expect(control(task, name)).to_be_in_viewport()
+    page.keyboard.insert_text("return 0")
+    solved = original.replace("...  # your code", "return 0")
+    assert page.evaluate(EDITS) == [solved.removesuffix("\n")]
+    page.once("dialog", lambda dialog: dialog.accept())
+    with page.expect_event("load"):
+        control(page, "Clear my answers and edits").tap()
+    assert "return 0" not in page.evaluate("JSON.stringify(localStorage)")
+    assert task.locator(".cell_input pre").text_content() == original
 
 
-def test_a_task_is_edited_on_a_phone_and_clearing_forgets_the_work(browser, live_site):
-    with opened(browser, live_site + REGRESSION, PHONE | LIGHT) as seen:
-        page, task = seen.page, seen.page.locator(".tag_task")
-        original = task.locator(".cell_input pre").text_content()
-        control(task, "Edit").tap()
-        expect(task.locator(".cm-content")).to_be_focused(timeout=PATIENCE)
-        expect(task.locator(".cm-line", has_text="your code")).to_be_in_viewport()
-        for name in ("Run", "Indent"):
-            expect(control(task, name)).to_be_in_viewport()
-        page.keyboard.insert_text("return 0")
-        solved = original.replace("...  # your code", "return 0")
-        assert page.evaluate(EDITS) == [solved.removesuffix("\n")]
-        page.on("dialog", lambda dialog: dialog.accept())
-        with page.expect_event("load"):
-            control(page, "Clear my answers and edits").tap()
-        assert "return 0" not in page.evaluate("JSON.stringify(localStorage)")
-        assert task.locator(".cell_input pre").text_content() == original
-
-
-def test_a_page_opened_from_a_file_says_what_to_do(browser, live_site):
-    with opened(browser, (SITE / CHAPTER).as_uri(), DESKTOP | NO_FORMULAS) as seen:
-        bar = cell(seen.page, 0)
-        control(bar, "Run").click()
-        says(bar, "make serve")
+def test_a_page_opened_from_a_file_says_what_to_do(read, live_site):
+    bar = cell(read(CHAPTER, base=f"{SITE.as_uri()}/", formulas="none"), 0)
+    control(bar, "Run").click()
+    says(bar, "make serve")
 
 
 LISTINGS = """async (url) => {
@@ -293,9 +308,8 @@ LISTINGS = """async (url) => {
 
 
 @pytest.mark.parametrize("chapter", contents.chapters(), ids=lambda c: c.path.stem)
-def test_every_cell_has_its_own_code_and_a_button_or_a_reason(
-    shared, live_site, chapter
-):
+def test_every_cell_has_its_own_code_and_a_button_or_a_reason(seen, live_site, chapter):
     verdicts = cells.judge(notebooks.read(chapter.path))
-    found = shared.evaluate(LISTINGS, f"{live_site}notebooks/{chapter.path.stem}.html")
+    address = f"{live_site}notebooks/{chapter.path.stem}.html"
+    found = seen.page.evaluate(LISTINGS, address)
     assert found == [[verdict.cell.source + "\n", True] for verdict in verdicts]

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 import radlib as rl
 
-from .live_kit import USED_CELLS, control, layout_faults, opened, run, says, write
+from .live_kit import cell_faults, control, opened, run, says, write
 from .visits import LIGHT, PHONE, SETTLED
 
 pytestmark = pytest.mark.site
@@ -41,6 +41,7 @@ def draw(k):
 @pytest.fixture(scope="module")
 def seen(browser, live_site):
     with opened(browser, live_site + CHAPTER, PHONE | LIGHT) as visit:
+        visit.page.evaluate(SETTLED)
         yield visit
 
 
@@ -93,7 +94,7 @@ def test_an_error_in_a_task_shows_once_and_loads_no_matplotlib(seen, page):
     expect(task.locator(".live-error")).to_be_in_viewport()
     control(task, "Go to line 3").tap()
     expect(task.locator(".cm-line", has_text="no_such_name")).to_be_in_viewport()
-    assert not [url for url in seen.sizes if "plots.zip" in url]
+    assert not [url for url in seen.fetched if "plots.zip" in url]
 
 
 def test_the_first_plot_shows_progress_and_the_readers_svg_is_inert(page):
@@ -109,7 +110,7 @@ def test_the_first_plot_shows_progress_and_the_readers_svg_is_inert(page):
     page.context.route("**/plots.zip", lambda route: route.abort(), times=1)
     control(task, "Run").tap()
     says(task, "matplotlib did not load")
-    held = []
+    held, python = [], page.workers
     page.context.route("**/plots.zip", lambda route: held.append(route), times=1)
     control(task, "Run").tap()
     says(task, "Loading matplotlib")
@@ -118,6 +119,7 @@ def test_the_first_plot_shows_progress_and_the_readers_svg_is_inert(page):
         page.evaluate("new Promise(requestAnimationFrame)")
     held[0].continue_()
     says(task, "Ran in")
+    assert page.workers == python  # it did not have to start again
     assert task.locator(".live-stdout").text_content() == "once\n"
     expect(pictures(task)).to_have_attribute("alt", re.compile("steps.*<b>mine</b>"))
     address = pictures(task).get_attribute("src")
@@ -215,7 +217,7 @@ def test_edit_slide_stop_go_back_and_download(page):
     solution = source(task).replace(GAP, "return 1")
     write(task, solution)
     assert "2 of 5 checks pass" in run(task)
-    assert layout_faults(page, USED_CELLS) == []
+    assert cell_faults(page) == []
 
     leave_and_come_back(page)
     expect(figure.locator(".cm-content")).to_contain_text("while n == 0")

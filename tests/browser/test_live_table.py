@@ -6,9 +6,10 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from .audit import DESKTOP, PHONE
-from .live_kit import PATIENCE, TABLE, layout_faults, opened
+from . import audit
+from .live_kit import PATIENCE, TABLE, opened, sideways_scrolling, switch
 from .server import SITE
+from .visits import DESKTOP, PHONE
 
 pytestmark = pytest.mark.site
 
@@ -32,10 +33,34 @@ Alex
 
 
 @pytest.fixture(scope="module")
-def page(browser, live_site):
-    with opened(browser, live_site + TABLE, DESKTOP) as seen:
+def shared(browser, live_site):
+    """One page, so that Python starts once."""
+    with opened(browser, live_site + TABLE, PHONE) as seen:
+        seen.page.wait_for_timeout(500)
         assert not seen.page.workers
         yield seen.page
+
+
+@pytest.fixture
+def page(shared):
+    switch(shared, DESKTOP)
+    return shared
+
+
+@pytest.fixture
+def phone(shared):
+    """The page on a phone, before Python has started."""
+    if shared.workers:
+        shared.reload()
+    switch(shared, PHONE)
+    return shared
+
+
+def layout_faults(page):
+    """Sideways scrolling in the page as it now stands, and faint text and the like."""
+    faults = sideways_scrolling(page)
+    page.evaluate(audit.KINDS + "audit.markRepeats()")
+    return faults + audit.accessibility(page)
 
 
 def press(page, name):
@@ -55,6 +80,18 @@ def choose_file(page, name, data, then="Check the choices"):
     page.set_input_files("#table-file", {"name": name, "mimeType": "", "buffer": data})
     expect(page.locator("#table-name")).to_have_text(name, timeout=PATIENCE)
     says(page, then)
+
+
+def test_by_touch_on_a_dark_phone_with_a_stop_on_the_way(phone):
+    held = []
+    phone.context.route("**/*.wasm", lambda route: held.append(route), times=1)
+    with phone.context.expect_event("request", lambda r: r.url.endswith(".wasm")):
+        phone.get_by_role("button", name="Pure noise").tap()
+    phone.get_by_role("button", name="Stop").tap()
+    says(phone, "Stopped")
+    phone.get_by_role("button", name="Pure noise").tap()
+    expect(answer(phone).locator(".table-headline")).to_be_in_viewport()
+    assert layout_faults(phone) == []
 
 
 @pytest.mark.parametrize(
@@ -200,19 +237,5 @@ def test_files_that_cannot_be_read_say_why(page):
     says(page, "one file at a time")
 
 
-def test_by_touch_on_a_dark_phone_with_a_stop_on_the_way(browser, live_site):
-    with opened(browser, live_site + TABLE, PHONE) as seen:
-        page, held = seen.page, []
-        page.context.route("**/*.wasm", lambda route: held.append(route), times=1)
-        with page.context.expect_event("request", lambda r: r.url.endswith(".wasm")):
-            page.get_by_role("button", name="Pure noise").tap()
-        page.get_by_role("button", name="Stop").tap()
-        says(page, "Stopped")
-        page.get_by_role("button", name="Pure noise").tap()
-        expect(answer(page).locator(".table-headline")).to_be_in_viewport()
-        assert layout_faults(page) == []
-
-
-def test_the_page_opened_from_a_file_says_what_to_do(browser, live_site):
-    with opened(browser, (SITE / TABLE).as_uri(), DESKTOP) as seen:
-        says(seen.page, "make serve")
+def test_the_page_opened_from_a_file_says_what_to_do(read, live_site):
+    says(read(TABLE, base=f"{SITE.as_uri()}/"), "make serve")

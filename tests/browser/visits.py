@@ -20,6 +20,7 @@ PHONE = {
 NO_FORMULAS = {"formulas": False}
 REPLACE_FORMULAS = """document.addEventListener("readystatechange", () => {
     for (const math of document.querySelectorAll(".math")) math.textContent = "x";
+    if (window.MathJax) MathJax.startup = {typeset: false};
 }, {once: true})"""
 #: Or add this, to draw only some of the formulas and colour only some of the code.
 LIGHT = {"light": True}
@@ -37,24 +38,25 @@ CLEAR = """document.body?.replaceChildren();
 
 @dataclass
 class Visit:
-    """A tab, with the faults and the sizes of responses since `load`."""
+    """A tab, with the faults since `load`.
+
+    It hears only of requests that fail, since Playwright is slow to report the rest.
+    """
 
     page: Page
     host: str = ""
     faults: list[str] = field(default_factory=list)
-    sizes: dict[str, int] = field(default_factory=dict)
+    fetched: list[str] = field(default_factory=list)  # see `on_response`
 
     def __post_init__(self):
-        self.page.context.on("request", self._on_request)
-        self.page.on("response", self._on_response)
-        self.page.on("requestfailed", self._on_failure)
+        self.page.context.on("requestfailed", self._on_failure)
         self.page.on("console", self._on_message)
         self.page.on("pageerror", self._on_error)
 
     def load(self, url):
         """Load `url` as a new reader would, with nothing stored for the site."""
         self.leave()
-        self.host, self.faults, self.sizes = urlsplit(url).netloc, [], {}
+        self.host, self.faults = urlsplit(url).netloc, []
         self.page.goto(url)
         return self
 
@@ -63,24 +65,27 @@ class Visit:
             self.page.evaluate(CLEAR)
             self.page.goto("about:blank")
 
-    def _on_request(self, request):
-        # It is never sent: `chromium.launch` resolves no host but this machine.
-        scheme, host, *_ = urlsplit(request.url)
-        if scheme in ("http", "https") and host != self.host:
-            self.faults.append(f"outside request: {request.url}")
-
-    def _on_response(self, response):
-        self.sizes[response.url] = int(response.headers.get("content-length", 0))
+    def on_response(self, response):
+        """A page that starts Python needs this too: a worker's 404 is not logged."""
+        self.fetched.append(response.url)
         if response.status >= 400:
             self.faults.append(f"missing file: {response.url}")
 
     def _on_failure(self, request):
-        if "NOT_FOUND" in request.failure:
+        # An outside request fails: `chromium.launch` resolves no host but this machine.
+        scheme, host, *_ = urlsplit(request.url)
+        if scheme in ("http", "https") and host != self.host:
+            self.faults.append(f"outside request: {request.url}")
+        elif "NOT_FOUND" in request.failure:
             self.faults.append(f"missing file: {request.url}")
 
     def _on_message(self, message):
-        if message.type == "error" and "Failed to load resource" not in message.text:
+        if message.type != "error":
+            return
+        if "Failed to load resource" not in message.text:
             self.faults.append(f"script error: {message.text}")
+        elif "the server responded" in message.text:
+            self.faults.append(f"missing file: {message.location['url']}")
 
     def _on_error(self, error):
         self.faults.append(f"script error: {error.message}")
@@ -99,6 +104,12 @@ def lighten(page, screen):
     if screen.get("light"):
         scripts.append(page.add_init_script(path=LIGHTEN))
     return scripts
+
+
+def emulate(page, screen):
+    """Give a page the size and the colours of `screen`."""
+    page.set_viewport_size(screen["viewport"])
+    page.emulate_media(color_scheme=screen["color_scheme"])
 
 
 def new_tab(browser, screen):
