@@ -15,6 +15,19 @@ OPTIMISE_LATE = (
     "--js-flags=--no-maglev --invocation-count-for-turbofan=30000"
     " --wasm-tiering-budget=500000000 --wasm-lazy-validation"
 )
+#: Without these, a page takes a tenth less time to load. This list replaces
+#: Playwright's own, so all but the first three are those that Playwright must avoid.
+UNUSED_FEATURES = [
+    "BackgroundResourceFetch",
+    "PartitionAllocBackupRefPtr",
+    "RenderDocument",
+    "AvoidCorsURLLoaderRestartOnRedirect",
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "HttpsUpgrades",
+    "PaintHolding",
+    "ThirdPartyStoragePartitioning",
+]
 #: How many of a page's formulas `read` has typeset.
 FORMULAS = {"all": {}, "some": LIGHT, "none": LIGHT | NO_FORMULAS}
 
@@ -24,7 +37,8 @@ def open_browser():
     if chromium.find() is None:
         pytest.skip(chromium.HOW_TO_INSTALL)
     with sync_playwright() as playwright:
-        launched = chromium.launch(playwright, OPTIMISE_LATE)
+        unused = f"--disable-features={','.join(UNUSED_FEATURES)}"
+        launched = chromium.launch(playwright, OPTIMISE_LATE, unused)
         yield launched
         launched.close()
 
