@@ -12,9 +12,18 @@ from contextlib import closing, contextmanager
 import websocket
 
 PROGRAM = shutil.which("firefox-esr") or shutil.which("firefox")
-NO_OTHER_HOST = (
-    'user_pref("network.dns.disabled", true);\nuser_pref("network.proxy.type", 0);'
-)
+PREFERENCES = {
+    "network.dns.disabled": True,  # so it reaches no other host
+    "network.proxy.type": 0,
+    # The rest spare it work that pays only in a long visit.
+    "browser.newtab.preload": False,
+    "browser.newtabpage.enabled": False,
+    "browser.startup.page": 0,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "extensions.webextensions.remote": False,
+    "javascript.options.wasm_optimizingjit": False,
+    "layout.frame_rate": 10,
+}
 WAIT = """new Promise((resolve) => (function look() {
     const texts = [...document.querySelectorAll(%s)].map((node) => node.textContent);
     const text = texts.find((text) => text.includes(%s));
@@ -26,7 +35,7 @@ class Tab:
     def __init__(self, socket):
         self.socket = socket
         self.send("session.new", capabilities={})
-        self.context = self.send("browsingContext.create", type="tab")["context"]
+        self.context = self.send("browsingContext.getTree")["contexts"][0]["context"]
 
     def send(self, method, **params):
         self.socket.send(json.dumps({"id": 1, "method": method, "params": params}))
@@ -64,7 +73,8 @@ class Tab:
 
 @contextmanager
 def tab(profile):
-    (profile / "user.js").write_text(NO_OTHER_HOST)
+    lines = [f'user_pref("{k}", {json.dumps(v)});' for k, v in PREFERENCES.items()]
+    (profile / "user.js").write_text("\n".join(lines))
     options = ["--headless", "--no-remote", "--remote-debugging-port=0", "--profile"]
     pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
     with subprocess.Popen([PROGRAM, *options, profile], text=True, **pipes) as process:

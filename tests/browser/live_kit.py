@@ -13,6 +13,11 @@ TABLE = "book/your-table.html"
 #: The cells that were edited or run. test_site.py audits the rest of a chapter.
 USED_CELLS = ".cell:has(.live-editor, .live-output)"
 PATIENCE = 240_000  # milliseconds: enough for any machine, however busy
+#: A line of Python that never ends and, unlike a loop, uses no processor.
+HANG = (
+    "__import__('js').eval('Atomics.wait(new Int32Array("
+    "new WebAssembly.Memory({initial: 1, maximum: 1, shared: true}).buffer), 0, 0)')"
+)
 #: Axe is slow over a whole chapter, even when it judges only a part.
 SHOW_ONLY = """(selector) => {
     for (const block of document.querySelectorAll("article section > *")) {

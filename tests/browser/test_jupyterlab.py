@@ -25,6 +25,37 @@ PATIENCE = 180_000  # milliseconds; other tests share the machine
 SOLUTION = "The solution's output"
 NOTEBOOK = "jupyterapp.shell.currentWidget"
 NO_BUILD_CHECK = {"page_config_data": {"buildCheck": False}}
+#: Extensions of the server and of the page that a chapter does not use.
+UNUSED_SERVICES = [
+    "jupyter_lsp",
+    "notebook",
+    "nbgrader.server_extensions.assignment_list",
+    "nbgrader.server_extensions.course_list",
+    "nbgrader.server_extensions.formgrader",
+    "nbgrader.server_extensions.validate_assignment",
+]
+UNUSED_PLUGINS = [
+    "@jupyter/nbgrader",
+    "@jupyterlab/apputils-extension:splash",  # an animation, which is slow to draw
+    "@jupyterlab/debugger-extension",
+    "@jupyterlab/extensionmanager-extension",
+    "@jupyterlab/lsp-extension",
+]
+SETTINGS = {
+    "config/jupyter_server_config.json": {
+        "ServerApp": {"jpserver_extensions": dict.fromkeys(UNUSED_SERVICES, False)}
+    },
+    "config/labconfig/page_config.json": {
+        "disabledExtensions": dict.fromkeys(UNUSED_PLUGINS, True)
+    },
+    # Keep every cell in the page, and ask no outside server for news.
+    "settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings": {
+        "windowingMode": "none"
+    },
+    "settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings": {
+        "fetchNews": "false"
+    },
+}
 
 
 def shortened():
@@ -45,15 +76,9 @@ def address(browser, tmp_path_factory):
     home = tmp_path_factory.mktemp("lab")
     nbformat.write(shortened(), home / CHAPTER.name)
     shutil.copy(ROOT / "book" / "background.md", home)
-    # Keep every cell in the page, and ask no outside server for news.
-    settings = {
-        "notebook-extension/tracker": {"windowingMode": "none"},
-        "apputils-extension/notification": {"fetchNews": "false"},
-    }
-    for name, values in settings.items():
-        file = home / "settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(json.dumps(values))
+    for name, values in SETTINGS.items():
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / name).write_text(json.dumps(values))
     token = secrets.token_hex()
     folders = {
         "JUPYTER_CONFIG_DIR": "config",
@@ -64,6 +89,7 @@ def address(browser, tmp_path_factory):
         "IPYTHONDIR": "ipython",
     }
     env = os.environ | {key: str(home / name) for key, name in folders.items()}
+    env["JUPYTER_PREFER_ENV_PATH"] = "0"  # so that these settings come first
     env.pop("RADLIB_STATIC", None)
     options = [
         "--no-browser",

@@ -13,6 +13,7 @@ from book.tools.source import notebooks
 
 from .live_kit import (
     CHAPTER,
+    HANG,
     PATIENCE,
     cell_faults,
     code,
@@ -214,17 +215,17 @@ def test_the_keyboard_edits_and_runs_and_is_never_trapped(page):
 
 def test_an_endless_loop_leaves_the_page_alive_and_can_be_stopped(page):
     first, second = cell(page, 0), cell(page, 1)
+    write(second, "6 * 7")
     write(first, "while True:\n    print('on and on')")
     control(first, "Run").press("Enter")
     expect(first.locator(".live-output")).to_contain_text("is cut", timeout=PATIENCE)
-    write(second, "6 * 7")
     control(second, "Run").click()
     says(second, "Waiting for the cell that begins “while True:”")
     control(first, "Stop").press("Enter")
     says(first, "Stopped")
     expect(control(first, "Run")).to_be_focused()
 
-    write(first, "marker = 0\nwhile True:\n    pass")
+    write(first, f"marker = 0\n{HANG}")
     write(second, "marker")
     control(second, "Run").click()
     says(second, "First running the cell that begins “marker = 0”")

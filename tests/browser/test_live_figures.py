@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 import radlib as rl
 
-from .live_kit import cell_faults, control, opened, run, says, write
+from .live_kit import HANG, cell_faults, control, opened, run, says, write
 from .visits import LIGHT, PHONE, SETTLED
 
 pytestmark = pytest.mark.site
@@ -191,9 +191,9 @@ def leave_and_come_back(page):
 def test_edit_slide_stop_go_back_and_download(page):
     figure, task = cell_with(page, "def draw_stump"), page.locator(".tag_task")
     book_alt = figure.locator(".cell_output img").first.get_attribute("alt")
-    edited = source(figure).replace("[30, 100, 300]", "[30, 100, 300, 5000, 0]")
+    edited = source(figure).replace("[30, 100, 300]", "[30, 100, 300, 500, 0]")
     edited = edited.replace(
-        "    left, right =", "    while n == 0: pass\n    left, right ="
+        "    left, right =", f"    while n == 0: {HANG}\n    left, right ="
     )
     write(unfolded(figure), edited)
     expect(figure.locator(".cell_output .panels")).to_have_css("opacity", "0.5")
@@ -206,8 +206,8 @@ def test_edit_slide_stop_go_back_and_download(page):
     expect(caption).to_contain_text("Figure 2.1. Drawn by your code.")
     slide(figure, "n", "ArrowRight")
     slide(figure, "n", "ArrowRight")
-    expect(left).to_have_attribute("alt", right_answers(5000))
-    assert "of 5000 right" in unquote(left.get_attribute("src"))
+    expect(left).to_have_attribute("alt", right_answers(500))
+    assert "of 500 right" in unquote(left.get_attribute("src"))
 
     slide(figure, "n", "End")
     control(figure.locator(".live-figure"), "Stop").tap()

@@ -42,6 +42,17 @@ ODD_TEXT = r"plt.title('\beta </text> & --> 図 <b>')"
 BLOCK = 6  # pixels
 #: How far the mean colour of a block may be off, of 255. Smoothing of edges differs.
 TOLERANCE = 40
+DRAW = """async (src) => {
+    const image = Object.assign(new Image(), {src});
+    await image.decode();
+    const [width, height] = [480, Math.round((480 * image.height) / image.width)];
+    const canvas = Object.assign(document.createElement("canvas"), {width, height});
+    const pen = canvas.getContext("2d", {willReadFrequently: true});
+    pen.fillStyle = "white";
+    pen.fillRect(0, 0, width, height);
+    pen.drawImage(image, 0, 0, width, height);
+    return canvas.toDataURL().split(",")[1];
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -57,14 +68,13 @@ def results():
 
 @pytest.fixture(scope="module")
 def pixels(browser):
-    """A function that shows SVG in an <img>, as the page does."""
+    """A function that draws SVG as an image, as the page does."""
     page = browser.new_page()
 
     def shown(svg):
         address = "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
-        page.set_content(f'<img width="480" src="{address}">')
-        page.evaluate("document.images[0].decode()")
-        picture = Image.open(io.BytesIO(page.locator("img").screenshot()))
+        png = base64.b64decode(page.evaluate(DRAW, address))
+        picture = Image.open(io.BytesIO(png))
         return np.asarray(picture.convert("RGB").reduce(BLOCK), int)
 
     yield shown

@@ -11,9 +11,11 @@ from playwright.sync_api import expect
 from report_kit import answering, paste, picture, report
 
 from tests.browser.conftest import open_browser
+from tests.browser.visits import Tabs
 
 browser = pytest.fixture(open_browser, scope="module", name="browser")
 
+SCREEN = {"viewport": {"width": 1280, "height": 720}}
 RUBRIC = """Even.
 
 === BEGIN MARK SCHEME ===
@@ -45,14 +47,17 @@ def grade(tmp_path, folder, out):
     return lambda **chosen: report(folder, out, name, **chosen)
 
 
+@pytest.fixture(scope="module")
+def tabs(browser):
+    return Tabs(browser)
+
+
 @pytest.fixture
-def page(browser):
-    with browser.new_context() as context:
-        page, faults = context.new_page(), []
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda said: said.type == "error" and faults.append(said))
-        yield page
-        assert not faults
+def page(tabs):
+    """A tab with nothing stored. It must end with no fault."""
+    with tabs.open("about:blank", SCREEN) as opened:
+        yield opened
+        opened.set_viewport_size(SCREEN["viewport"])
 
 
 def go_to(page, word):
@@ -105,8 +110,13 @@ def test_remarks_are_reused_and_photos_wait_their_turn(page, grade, folder, out)
     hand_in(folder, "cydharma.ipynb", paste(answering("Three."), picture("JPEG")))
     grade()
     fetched = []
-    page.on("request", lambda request: fetched.append(request.url))
+
+    def note(request):
+        fetched.append(request.url)
+
+    page.on("request", note)
     page.goto((out / "marking" / "proof.html").as_uri())
+    page.remove_listener("request", note)
     assert len(fetched) == 1 + page.inner_text("#answer").count("Three")
     page.keyboard.type("0cToo short.\n5")
     page.keyboard.press("Escape")
@@ -365,8 +375,9 @@ def test_a_set_with_no_rubric_lines_is_marked_by_number(page, tmp_path, folder, 
     name = set_with(tmp_path, "Even.")
     hand_in(folder, "ada.ipynb", answering("Even."))
     report(folder, out, name)
-    page.add_init_script("Storage.prototype.setItem = () => { throw Error('full'); }")
-    page.goto((out / "marking" / "proof.html").as_uri())
+    full = "Storage.prototype.setItem = () => { throw Error('full'); }"
+    with page.add_init_script(full):
+        page.goto((out / "marking" / "proof.html").as_uri())
     page.keyboard.type("1-m3\n")
     assert "not keeping your work" in page.inner_text("#notice")
     download(page, out)
