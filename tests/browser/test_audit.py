@@ -134,8 +134,9 @@ def test_each_fault_is_found(faults, planted):
         '<style>.faint { color: #222 }</style><div><p class="faint">Faint.</p></div>',
         '<div><p>A <a href="#top"></a> link with no name.</p></div>',
         '<div><p><span role="img">A picture</span> with no name.</p></div>',
+        '<table><tr><td>Sound.<tr><td style="color: #222">Faint.<tr><td>Sound.</table>',
     ],
-    ids=["ink", "paper", "opacity", "many", "class", "link", "role"],
+    ids=["ink", "paper", "opacity", "many", "class", "link", "role", "row"],
 )
 def test_axe_finds_a_fault_among_longer_texts_that_are_sound(faults, odd):
     sound = "<div><p>A longer text, which is easy to read.</p></div>" * 5
