@@ -1,5 +1,8 @@
 """What a plain call of `certificate` does with groups, copies and row numbers."""
 
+import warnings
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -42,6 +45,36 @@ def test_the_printed_bound_is_rounded_up(n):
     result = rl.certificate(rl.Columns(), np.ones(n), np.ones(n))
     exact = 1 - 0.05 ** (1 / n)
     assert exact <= printed_bound(result) < exact * 1.001
+
+
+@pytest.mark.parametrize(
+    ("ones", "wrong", "beaten"), [(100, 0, False), (4, 3, True), (100, 95, False)]
+)
+def test_the_printout_counts_mistakes_and_compares_the_baseline(ones, wrong, beaten):
+    y = np.where(np.arange(200) < ones, 1, -1)
+    text = str(
+        rl.certificate(rl.Columns(), y * np.where(np.arange(200) < wrong, -1, 1), y)
+    )
+    assert f"({wrong} of 200)" in text and ("does not beat" in text) == beaten
+
+
+def test_a_constant_rule_ignores_missing_values_and_new_words():
+    rule = certify(pd.DataFrame({"a": [1, np.nan, 3]}), [1, 1, 1]).hypothesis
+    with warnings.catch_warnings(action="error"):
+        assert rule(pd.DataFrame({"a": ["lots"]})).tolist() == [1]
+    assert str(rule) == "always 1"
+
+
+def test_a_column_of_words_takes_words_with_no_warning():
+    x = pd.DataFrame({"a": ["red", "blue", "red"]})
+    with warnings.catch_warnings(action="error"):
+        assert certify(x, [0.5, 1.5, 0.5]).hypothesis(x).dtype == np.float64
+
+
+@pytest.mark.parametrize("method", ["sup", "best"])
+def test_a_class_with_one_of_the_two_methods_is_refused(method):
+    with pytest.raises(ValueError, match="whose sup and best are exact"):
+        rl.certificate(SimpleNamespace(binary=True, **{method: max}), [1, 2], [0, 1])
 
 
 # Groups
@@ -188,12 +221,19 @@ COUNTERS = {
 def test_a_column_that_numbers_the_copies_does_not_hide_them(kind, fewest):
     rng = np.random.default_rng(0)
     x, y = pd.DataFrame(rng.normal(size=(40, 4)).round(2)), rng.random(40) < 0.5
-    counts = rng.integers(fewest, 16, 40)
+    counts, x["age"] = rng.integers(fewest, 16, 40), rng.integers(18, 80, 40)
     rows, visit = np.arange(40).repeat(counts), np.r_[*map(np.arange, counts)]
     table = x.iloc[rows].assign(**COUNTERS[kind](visit, rng.permutation(len(rows))))
     result = certify(table, y[rows])
     assert result.bound == certify(table, y[rows], groups=rows).bound
     assert "Only 40 of" in result.notes[0]
+
+
+def test_a_few_rows_that_differ_in_one_whole_number_are_no_copies():
+    rng = np.random.default_rng(0)
+    x = np.c_[rng.normal(size=(100, 2)), rng.integers(50, size=100)]
+    x[:10, :2], x[:10, 2] = x[10, :2], 50 + np.arange(10)
+    assert certify(x, x[:, 0] > 0).n == 100
 
 
 @pytest.mark.parametrize("n", [40, 600])
