@@ -6,6 +6,7 @@ marker was meant to hide. Here anything that resembles a marker must be one.
 
 import re
 from difflib import get_close_matches
+from functools import cache
 
 SOLUTION, HIDDEN, RUBRIC = "SOLUTION", "HIDDEN TESTS", "MARK SCHEME"
 ALLOWED = {SOLUTION: ("answer", "written"), HIDDEN: ("test",), RUBRIC: ("written",)}
@@ -23,6 +24,7 @@ SUSPECT = re.compile(
 PAIR = re.compile(r"(?ims)^ *([#=]{3} *(?:begin|start)\b[^\n]*).*^ *[#=]{3} *end\b")
 
 
+@cache
 def _resembles_marker(line: str) -> bool:
     letters = re.sub(r"[^A-Z]", "", line.upper())
     marked = line.lstrip().startswith(("#", "=", "<!--")) or line.isupper()

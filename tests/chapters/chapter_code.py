@@ -18,8 +18,9 @@ NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 class Statement:
     """One top-level statement, with the global names that it binds and reads."""
 
-    def __init__(self, node):
-        self.source = ast.unparse(node)
+    def __init__(self, node, lines):
+        first = min(n.lineno for n in [node, *getattr(node, "decorator_list", [])])
+        self.source = "\n".join(lines[first - 1 : node.end_lineno])
         scope = symtable.symtable(self.source, "<chapter>", "exec")
         symbols = scope.get_symbols()
         self.binds = {s.get_name() for s in symbols if s.is_local()}
@@ -83,8 +84,9 @@ class Chapter:
 
     @cached_property
     def _statements(self):
-        sources = ["".join(cell["source"]) for cell in self._cells]
-        return [Statement(s) for source in sources for s in ast.parse(source).body]
+        source = "\n".join("".join(cell["source"]) for cell in self._cells)
+        lines = source.split("\n")
+        return [Statement(node, lines) for node in ast.parse(source).body]
 
     def _definition(self, name, before):
         """The last statement before this one that binds `name`, or else the next."""
