@@ -17,12 +17,15 @@ mask = np.array([True, False, True, True])
 x = np.array([0.5, 2.5, -1.5, 3e10])
 m = np.array([[2, 0], [1, 1]])
 small = np.array([100, 100, -100, 7], dtype=np.int8)
-rng = np.random.default_rng(1)
-legacy.seed(1)
-np.random.seed(1)
 def changed(array, code):
     exec(code, globals(), {"t": array})
     return array
+"""
+# This takes longer than most cases, so it runs only for those that draw.
+SEEDING = """
+rng = np.random.default_rng(1)
+legacy.seed(1)
+np.random.seed(1)
 """
 
 WRITTEN = """
@@ -233,10 +236,12 @@ def describe(value):
 
 def outcomes(expressions):
     """For each, ["value", description] or ["error", name], from the same start."""
-    setup = compile(SETUP, "setup", "exec")
+    setup, seeding = (compile(code, "setup", "exec") for code in (SETUP, SEEDING))
     legacy = np.random.RandomState()  # seeding one is far quicker than making one
     for expression in expressions:
         exec(setup, names := {"legacy": legacy})
+        if re.search("rng|legacy|random", expression):
+            exec(seeding, names)
         try:
             with warnings.catch_warnings(action="ignore"):
                 value = eval(expression, names)
