@@ -55,7 +55,7 @@ def _keys(table: Table) -> tuple[Keys, Keys]:
     in columns that name each row, and in one more, such as the number of the visit.
     If a continuous measurement tells all the rows apart, there is nothing to compare.
     """
-    rng, found, counters = np.random.default_rng(0), [], []
+    rng, found, counters = np.random.default_rng(0), list[list[Keys]](), list[int]()
     for cells in table.cells.values():
         pairs = cells.codes + 1j * np.nan_to_num(cells.numbers)
         values, codes = np.unique(pairs, return_inverse=True)
