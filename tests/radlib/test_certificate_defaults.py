@@ -377,6 +377,22 @@ def test_row_numbers_in_other_forms():
             call()
 
 
+def test_a_named_column_may_number_the_rows_even_if_it_is_the_only_one():
+    with pytest.raises(ValueError, match="'record', which seems to number"):
+        certify(pd.DataFrame({"record": np.arange(200) // 5}), SORTED)
+
+
+def test_the_label_may_not_be_a_feature_when_it_comes_as_a_frame():
+    x = pd.DataFrame({"weight": WEIGHT, "ill": SORTED})
+    with pytest.raises(ValueError, match="'ill' is still among the features"):
+        certify(x, x[["ill"]])
+
+
+def test_a_few_rows_may_give_the_label_by_chance():
+    x, y = WEIGHT[:10], WEIGHT[:10] > 70
+    assert certify(x, y).notes and not certify(x[:9], y[:9]).notes
+
+
 def test_measurements_are_not_taken_for_row_numbers():
     pay = np.random.default_rng(0).integers(10**6, size=200)
     assert len(set(pay)) == 200
@@ -401,7 +417,10 @@ def test_whole_numbers_drawn_from_any_range_are_seldom_taken_for_row_numbers(n):
 
 @pytest.mark.parametrize(
     ("wrong", "ill", "noted"),
-    [(0, 500, True), (1, 500, True), (1, 30, True), (50, 500, False), (4, 8, False)],
+    [
+        *[(0, 500, True), (25, 500, True), (1, 30, True), (1, 970, True)],
+        *[(26, 500, False), (4, 8, False), (4, 992, False), (0, 0, False)],
+    ],
 )
 def test_a_column_that_all_but_copies_the_label(wrong, ill, noted):
     y = np.arange(1000) < ill
