@@ -146,12 +146,13 @@ def _completed(log: Log, edit: Edit, hashes: dict[str, str], where: str) -> Edit
     shown = hashes | log.latest("graded", edit.student, {}).get("answers", {})
     held = log.edits_of[edit.student, edit.question]
     copied = edit.answer in shown.values() and edit.answer != shown.get(edit.question)
-    is_new = not any(e.id in edit.replaces for e in held)
-    if copied and is_new and edit.question == ADJUSTMENT:
+    names_an_edit = any(e.id in edit.replaces for e in held)
+    by_reason = edit.question == ADJUSTMENT and not names_an_edit
+    if by_reason:
         if not edit.comment:
             raise ValueError(f"{where}: {NO_REASON}")
         edit = replace(edit, answer=digest(edit.comment))
-    if copied or not edit.answer or (edit.question == ADJUSTMENT and not edit.replaces):
+    if copied or by_reason or not edit.answer:
         answer = shown.get(edit.question, edit.answer)
         ids = Mark(log, edit.student, edit.question, answer).standing
         edit = replace(edit, answer=answer, replaces=ids)

@@ -62,6 +62,8 @@ def test_a_mark_that_was_given_to_an_earlier_file_is_asked_for_again(out, cells,
 def test_a_row_of_today_s_format_is_not_taken_for_an_old_one(out):
     older = opened(out, marked={"Ada_1": {"proof": [4, "", hashed("a draft")]}})
     assert submit(older, key=f"v3-tiny-{ADA.code}.today", mark="4").value == 4
+    with pytest.raises(ValueError, match="is not a key"):
+        submit(older, key="done", student="Ada_1", mark="4")
 
 
 def test_an_old_row_for_another_set_is_refused(out):
@@ -114,3 +116,22 @@ def test_only_a_score_with_a_course_system_s_number_counts_as_exported(out):
     hand_in(out, "grades.csv", "student,score\nAda_1,7.5\nBob_2,\ncy,3\n")
     log = opened(out, [ADA, BOB, submission("cy")]).log
     assert list(log.facts["exported"]) == ["1"]
+
+
+def test_an_old_page_s_mark_is_for_the_file_that_the_page_showed(out):
+    draft = f"file-{hashed('a draft', 8)}"
+    mark = submit(opened(out), DOWNLOAD, key=KEY, file=draft, mark="4")
+    assert (mark.value, mark.earlier) == (None, 4)
+
+
+def test_a_photo_that_cannot_be_read_is_no_change_of_file(out):
+    photo = upload("a.jpg", "a photo")
+    photo.size = 10**12
+    older = opened(out, [submission("Ada_1", "1", beside=[photo])], with_photos=True)
+    assert submit(older, key=KEY, mark="4").value == 4
+
+
+def test_an_old_adjustment_that_was_left_with_no_mark_still_opens(out):
+    submit(older := opened(out), key=KEY, question="adjustment", comment="Late?")
+    [edit] = older.log.edits_of[ADA.code, "adjustment"]
+    assert (edit.mark, edit.comment) == (None, "Late?")

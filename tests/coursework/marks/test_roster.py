@@ -36,6 +36,12 @@ def test_a_file_named_as_in_grades_csv_is_that_student_s(log, removed):
     assert member.notebook.read() == b"by email"
 
 
+def test_feedback_follows_the_name_in_the_course_system_s_latest_download(log):
+    join(log, ADA)
+    [member], _ = join(log, submission("Ada King_1", "1"))
+    assert member.came_as == "Ada King_1/tiny.ipynb"
+
+
 def test_with_no_course_system_feedback_is_named_after_the_latest_file(log):
     join(log, replace(submission(), came_as="ada/first.ipynb"))
     [member], _ = join(log, submission(text="second"))

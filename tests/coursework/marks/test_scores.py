@@ -117,3 +117,13 @@ def test_the_status_has_the_notes_on_the_files_and_on_the_run(log):
     ran = replace(result(), notes=[Note(Kind.OUTPUT_CUT)])
     grade = graded(log, ran, notes=[Note(Kind.FILES_LEFT_OUT, ("big.csv",))])
     assert "big.csv; output cut short" in grade.status
+
+
+def test_the_hashes_are_those_of_format_3(log):
+    """Logs hold these. If one changes, the marks given so far are asked for again."""
+    grade = graded(log, result("Even.", doubling=Outcome.FAILED))
+    assert {question: mark.answer for question, mark in grade.given.items()} == {
+        "doubling": "8e6731730bee",
+        "negating": "a2782bb43835",
+        "proof": "12e0cd75e358",
+    }

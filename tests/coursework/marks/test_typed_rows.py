@@ -140,11 +140,17 @@ def test_a_sheet_that_is_saved_again_undoes_no_later_mark(log):
     assert current(log).value == 4
 
 
-def test_an_adjustment_with_the_same_reason_replaces_the_last(log):
-    for second, mark in enumerate(["-1", "-2"]):
+@pytest.mark.parametrize("typed, value", [("-2", -2), ("clear", None)])
+def test_an_adjustment_with_the_same_reason_replaces_the_last(log, typed, value):
+    for second, mark in enumerate(["-1", typed]):
         cells = {"question": "adjustment", "mark": mark, "comment": "Late."}
         submit(log, row(second=second, **cells))
-    assert adjustments(log) == {"Late.": -2}
+    assert adjustments(log) == {"Late.": value}
+
+
+def test_a_copy_of_a_question_s_row_may_be_given_to_a_test(log):
+    submit(log, row(key=key(log), question="doubling", mark="1"))
+    assert (current(log, "doubling").value, current(log).value) == (1, None)
 
 
 @pytest.mark.parametrize("is_marked", [False, True])
@@ -179,3 +185,31 @@ def test_a_row_with_no_key_may_be_added_to_a_download(out):
     heading = "key,student,question,mark,comment,page_mark,source"
     hand_in(out, "marks-Ann.csv", f"{heading}\n,ada,proof,2")
     assert [each.cells["mark"] for each in sheets.read(out)] == ["2"]
+
+
+def test_a_row_with_no_key_and_no_mark_is_passed_over(log):
+    assert submit(log, row(), row(student="Ask Bo about these", question="")) == []
+
+
+@pytest.mark.parametrize("question", ["proof", "adjustment"])
+def test_a_form_that_comes_late_undoes_no_mark_given_since_it_was_saved(log, question):
+    answer = HASHES.get(question, "late")
+    about = {"question": question, "answer": answer, "source": "marks.csv"}
+    first = give(log, 1, 1, **about)
+    form = key_of("tiny", ADA, Mark(log, ADA, question, answer))
+    give(log, 3, 30, replaces=[first.id], **about)
+    submit(log, row(key=form, question=question, mark="2", second=20))
+    assert Mark(log, ADA, question, answer).value == 3
+
+
+def test_clear_settles_a_test_that_was_overruled_for_earlier_code(log):
+    give(log, 1, 1, question="doubling", answer="earlier")
+    submit(log, row(question="doubling", mark="clear"))
+    mark = current(log, "doubling")
+    assert (mark.value, mark.earlier) == (None, None)
+
+
+def test_a_sheet_that_stays_in_the_folder_is_still_about_the_answer_it_marked(log):
+    first = submit(log, row("marks-extra.csv", mark="3"))
+    log.record("graded", ADA, {"answers": HASHES | {"proof": "tomorrow"}})
+    assert submit(log, row("marks-extra.csv", mark="3")) == first
