@@ -12,6 +12,7 @@ from radlib.classes.stumps import Stumps, best_rule
 from radlib.estimate import Estimate, as_draws, empirical_rademacher
 from radlib.guarantees import binomial, data_checks
 from radlib.guarantees.classifier import Classifier, as_classifier, signs_of
+from radlib.guarantees.copies import find_copies
 from radlib.guarantees.sample import Sample, read_sample
 from radlib.guarantees.wording import paragraphs, rounded_up
 from radlib.inputs import arguments
@@ -210,7 +211,7 @@ def certificate(
     method, delta = _method_for(cls, method), arguments.as_probability(delta, "delta")
     draws, generator = as_draws(draws), arguments.as_generator(rng)
     whole, group_of = read_sample(cls, x, y, groups)
-    copies = data_checks.copies(whole) if groups is None else None
+    copies = find_copies(whole) if groups is None else None
     sample = whole.one_of_each(group_of if copies is None else copies, generator)
 
     function = _best(cls, sample, method)

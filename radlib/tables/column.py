@@ -54,6 +54,11 @@ class Cells:
         """Whether every cell is a number or a date."""
         return bool((self.codes < 0).all())
 
+    @property
+    def discrete(self) -> bool:
+        """Whether every number is whole, or is a date."""
+        return self.dates or bool((self.numbers[self.codes < 0] % 1 == 0).all())
+
     def take(self, rows: Any) -> "Cells":
         return Cells(self.numbers[rows], self.codes[rows], self.words, self.dates)
 
