@@ -1,8 +1,12 @@
 """Which edits count. The result does not depend on the order in which they came."""
 
+import re
 from collections.abc import Callable
 
 from coursework.marks.log import PAGE, Edit, Log
+
+# A displayed formula counts as one line, so that it never loses a delimiter.
+LINE = re.compile(r"((?:\$\$.*?\$\$|[^\n])*+)\n", re.DOTALL)
 
 
 def _standing(edits: list[Edit], time: Callable[[Edit], str]) -> list[Edit]:
@@ -56,5 +60,6 @@ class Mark:
         """Every comment that stands, without the lines that an earlier one has."""
         lines: list[str] = []
         for edit in self.comments:
-            lines += [line for line in edit.comment.splitlines() if line not in lines]
+            text = "".join(f"{line}\n" for line in edit.comment.splitlines())
+            lines += [line for line in LINE.findall(text) if line not in lines]
         return "\n".join(lines)

@@ -71,6 +71,12 @@ def test_a_midpoint_is_short_where_there_is_room():
     assert str(rl.Stump(0, 1 / 3, 1)) == f"+1 if x[0] > {1 / 3} else -1"
 
 
+def test_a_stump_parts_two_neighbouring_floats():
+    for low in 1 + 2.0**-52 * np.arange(2):  # the midpoint rounds down, and then up
+        x = [low, np.nextafter(low, 2)]
+        assert rl.Stumps().best(x, [-1, 1])(x).tolist() == [-1, 1]
+
+
 @pytest.mark.parametrize("method", ["union", "rademacher"])
 @pytest.mark.parametrize(("start", "step"), [("2024", "1us"), ("1971", "100ns")])
 def test_a_rule_about_close_moments(method, start, step):

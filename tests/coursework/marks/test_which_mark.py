@@ -84,6 +84,13 @@ def test_the_student_gets_every_marker_s_comment_and_no_line_twice(log):
     assert current(log).comment == "Short.\nDefine x.\nNeat."
 
 
+def test_two_comments_keep_their_displayed_formulas_whole(log):
+    give(log, 2, 1, "Ann", comment="It costs $$5.")
+    give(log, 2, 2, "Bo", comment="Use\r\n$$\r\nx\r\n$$\r\n\r\nNeat.")
+    give(log, 2, 3, "Cy", comment="$$\ny\n$$")
+    assert current(log).comment == "It costs $$5.\nUse\n$$\nx\n$$\n\nNeat.\n$$\ny\n$$"
+
+
 def test_an_edit_s_time_is_that_of_its_later_part(log):
     comment_alone = give(log, None, 60, comment="Short.", marked="")
     assert comment_alone.time == give(log, 2, 60).time == "1970-01-01T00:01:00.000Z"
