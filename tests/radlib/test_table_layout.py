@@ -3,6 +3,7 @@
 import pytest
 
 import radlib as rl
+from tests.radlib.workbooks import xlsx
 
 NUMBERS = "1,5,9\n2,7,8\n4,4,6\n3,6,7\n"
 WORDS = "red,tall,yes\nblue,tall,no\nred,short,yes\nblue,short,no\n"
@@ -146,3 +147,15 @@ def test_where_a_table_without_a_header_starts(read, content, first):
 def test_units_below_a_known_header(read, units):
     x = read(f"a,b\n{units}\n1,5\n3,7\n", None, skip=0)
     assert x.notes == ("Left out line 2: units or more headings.",)
+
+
+def test_a_separator_after_each_row_moves_no_column(read):
+    assert read("a,b\n1,5,\n2,7,\n", None)["a"].tolist() == [1, 2]
+
+
+def test_a_decimal_comma_may_first_come_far_down(read):
+    assert read("a;b\n" + "5;9\n" * 300 + "1,5;7\n", None)["a"][-1] == 1.5
+
+
+def test_skipped_empty_lines_are_no_missing_values(read):
+    assert len(read(xlsx(s=[[None], [5], [7]]), None, skip=1, header=False)) == 2
