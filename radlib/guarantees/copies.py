@@ -85,10 +85,8 @@ def _one_step_down(values: NDArray[np.complex128]) -> NDArray[np.intp]:
     does a rounded or counted number, which is known by two like gaps in succession.
     A continuous number stays where it is.
     """
-    gaps, moves = (
-        np.diff(values.imag / 4),
-        np.full(len(values), len(values) < FEW_LEVELS),
-    )
+    gaps = np.diff(values.imag / 4)
+    moves = np.full(len(values), len(values) < FEW_LEVELS)
     equal = np.abs(np.diff(gaps)) <= gaps[1:] / 5
     moves[1:-1] |= equal
     moves[2:] |= equal

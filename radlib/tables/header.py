@@ -63,11 +63,8 @@ def find_start(top: Top, data: set[int], headings: set[int], reading: Reading) -
     wide = [i for i in top if 2 * full[i] > width]
     end = min((i for i in data if full[i] == width), default=max(top) + 1)
     above = [i for i in wide if i < end and i not in data]
-    naming = [
-        i
-        for i in above + sorted(headings & {*top})
-        if _has_label(top[i], reading.label)
-    ]
+    candidates = above + [i for i in top if i in headings]
+    naming = [i for i in candidates if _has_label(top[i], reading.label)]
     if not naming and _is_prose(top, data):
         refuse("this is not a table but sentences; if it is one, pass skip=0", "skip")
     rank = {i: (full[i], i in headings, i not in comments) for i in naming or above}

@@ -148,8 +148,10 @@ def read_columns(path: Source, reading: Reading) -> tuple[Columns, list[int]]:
     if reading.sheet is not None and not is_workbook:
         refuse("only a workbook has sheets; omit sheet=", "sheet")
     rows = (read_workbook if is_workbook else read_delimited)(data, reading)
-    empty = [i for i, row in rows.items() if i > skip and is_blank(row)]
-    rows = {i: row for i, row in rows.items() if i > skip and not is_blank(row)}
+    rows = {i: row for i, row in rows.items() if i > skip}
+    empty = [i for i, row in rows.items() if is_blank(row)]
+    for line in empty:
+        del rows[line]
     names, above = take_header(rows, reading) if rows else ([], 0)
     if not rows:
         refuse("the table is empty: it has no rows of data")
